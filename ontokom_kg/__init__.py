@@ -1,0 +1,1 @@
+"""Onto.KOM KG: ontology learning and enrichment for SKOS thesauri and OWL ontologies."""

@@ -1,0 +1,1 @@
+"""Arguments in, Project called, results printed. The only place that prints or exits."""

@@ -1,0 +1,1 @@
+"""Scores candidate parents. Knows no RDF."""

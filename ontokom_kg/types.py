@@ -1,0 +1,69 @@
+"""The values that pass between layers."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, NamedTuple, Protocol
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+Progress = Callable[[str, int, int], None]
+"""Told a stage's name, the work done and the work in all (0 when that is unknown)."""
+
+
+def quiet(stage: str, done: int, total: int) -> None:
+    """The progress that shows nothing."""
+
+
+class Concept(NamedTuple):
+    iri: str
+    label: str
+    definition: str = ""
+    synonyms: tuple[str, ...] = ()
+    schemes: frozenset[str] = frozenset()
+
+
+class Review(NamedTuple):
+    """A person's verdict on one suggestion."""
+
+    child: int
+    parent: int
+    rank: int
+    confidence: float
+    accepted: bool
+    score: float = 0.0
+
+
+@dataclass(frozen=True)
+class Hierarchy:
+    """What a scorer may learn from. Concepts are live, labelled and sorted by IRI; numbers are positions among them.
+
+    The links may hold cycles, and never hold a link of ours that nobody reviewed.
+    """
+
+    concepts: Sequence[Concept]
+    links: Sequence[tuple[int, int]]  # child, parent
+    tops: frozenset[int] = frozenset()  # declared top concepts, and roots
+    related: Sequence[tuple[int, int]] = ()
+    reviews: Sequence[Review] = ()
+    language: str = "en"
+
+
+class Candidate(NamedTuple):
+    """One possible parent of a concept."""
+
+    parent: int
+    confidence: float  # the probability that the parent is right
+    score: float = 0.0  # the scorer's own value, before calibration
+    cnn: float | None = None
+    evidence: tuple[str, ...] = ()
+    duplicate: bool = False  # the concept seems to be this very concept again, not its child
+
+
+class Encoder(Protocol):
+    """Turns texts into unit-length float32 rows. `name` changes whenever the vectors would."""
+
+    name: str
+
+    def encode(self, texts: Sequence[str], progress: Progress = quiet) -> "NDArray[np.float32]": ...

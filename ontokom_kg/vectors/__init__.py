@@ -1,0 +1,1 @@
+"""Sentence vectors, word vectors and their clusters. Knows no RDF."""
