@@ -1,0 +1,111 @@
+"""The paper's offset CNN: reads `parent - child` as a grey image and says whether the pair is a link.
+
+Two layers of convolution and max-pooling and a dense layer, as in LeNet, but narrow, since it runs on every pass.
+"""
+
+from collections.abc import Callable
+from math import isqrt
+from typing import NamedTuple
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
+from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights
+from ontokom_kg.ranking.scorers import Lesson
+from ontokom_kg.ranking.shortlist import Shortlist
+from ontokom_kg.ranking.training import Tensor, batches, descend, xavier
+
+MIN_LINKS = 20
+FILTERS = 6, 12
+HIDDEN = 32
+MAX_PAIRS = 3000
+
+
+class Settings(NamedTuple):
+    epochs: int
+    batch: int
+    rate: float
+    nesterov: bool
+    decay: float = 5e-4
+
+
+PAPER = Settings(epochs=30, batch=200, rate=0.01, nesterov=True)
+QUICK = Settings(epochs=3, batch=100, rate=0.01, nesterov=False)
+
+
+def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0, settings: Settings = PAPER) -> Weights:
+    """Learn to tell the offsets of links from those of other pairs."""
+    import torch
+    from torch.nn.functional import binary_cross_entropy_with_logits, conv2d, max_pool2d
+
+    rng = np.random.default_rng(seed)
+    scale = np.array(1 / (offsets.std() + 1e-6), np.float32)
+    images, answers = torch.tensor(_images(offsets * scale)), torch.tensor(linked, dtype=torch.float32)
+    side = images.shape[1]
+    for _ in FILTERS:
+        side = (side - 2) // 2
+    sizes = {"conv0": (9, FILTERS[0]), "conv1": (9 * FILTERS[0], FILTERS[1])}
+    sizes |= {"dense": (side * side * FILTERS[1], HIDDEN), "out": (HIDDEN, 1)}
+    start = {name: xavier(rng, *size) for name, size in sizes.items()}
+    start |= {f"{name}_bias": np.zeros(size[1], np.float32) for name, size in sizes.items()}
+
+    def convolve(x: Tensor, kernel: Tensor) -> Tensor:
+        maps = conv2d(x.permute(0, 3, 1, 2), kernel.T.reshape(kernel.shape[1], -1, 3, 3))
+        return max_pool2d(maps, 2).permute(0, 2, 3, 1)
+
+    def loss(weights: dict[str, Tensor], batch: Ints) -> Tensor:
+        return binary_cross_entropy_with_logits(_forward(weights, images[batch], convolve), answers[batch])
+
+    steps = batches(rng, len(offsets), settings.batch, settings.epochs)
+    return descend(start, loss, steps, settings.rate, nesterov=settings.nesterov, decay=settings.decay) | {
+        "scale": scale
+    }
+
+
+def predict_offsets(weights: Weights, offsets: Floats) -> Floats:
+    """The log-odds that each offset is a link's."""
+    parts = np.array_split(offsets, 1 + len(offsets) // 128)
+    return np.concatenate([_forward(weights, _images(part * weights["scale"]), _convolve) for part in parts])
+
+
+def fit(lesson: Lesson, seed: int) -> Weights:
+    """The other pairs are wrong candidates: against random pairs it would learn only which words look like parents."""
+    rng = np.random.default_rng(seed)
+    wrong = [
+        np.column_stack([shortlist.concepts[row], shortlist.parents[row, column]])
+        for shortlist, right in lesson.drills
+        for row, column in [np.nonzero(shortlist.valid & ~right)]
+    ]
+    links = rng.permutation(lesson.links)[: MAX_PAIRS // 2]
+    others = np.concatenate(wrong)
+    child, parent = np.concatenate([links, others[rng.permutation(len(others))[: len(links)]]]).T
+    texts = lesson.lexicon.texts
+    return fit_offsets(texts[parent] - texts[child], np.arange(len(child)) < len(links), seed, QUICK)
+
+
+def score(weights: Weights, shortlist: Shortlist) -> Floats:
+    texts = shortlist.lexicon.texts
+    offsets = texts[shortlist.parents] - texts[shortlist.concepts, None]
+    return predict_offsets(weights, offsets.reshape(-1, texts.shape[1])).reshape(shortlist.parents.shape)
+
+
+def _images(offsets: Floats) -> Floats:
+    """Each offset as a square, padded with zeros to a side that both layers use whole."""
+    side = max(10, isqrt(offsets.shape[1] - 1) + 1)
+    side += (2 - side) % 4
+    return np.pad(offsets.astype(np.float32), ((0, 0), (0, side * side - offsets.shape[1]))).reshape(-1, side, side, 1)
+
+
+def _forward(weights: dict[str, Tensor], x: Tensor, convolve: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
+    for layer in ("conv0", "conv1"):
+        x = (convolve(x, weights[layer]) + weights[f"{layer}_bias"]).clip(min=0)
+    x = (x.reshape(len(x), len(weights["dense"])) @ weights["dense"] + weights["dense_bias"]).clip(min=0)
+    return (x @ weights["out"] + weights["out_bias"])[:, 0]
+
+
+def _convolve(x: Floats, kernel: Floats) -> Floats:
+    """A 3 by 3 convolution, then 2 by 2 max-pooling."""
+    windows = sliding_window_view(x, (3, 3), axis=(1, 2))
+    maps = (windows.reshape(-1, len(kernel)) @ kernel).reshape(*windows.shape[:3], kernel.shape[1])
+    maps = np.maximum(maps[:, ::2], maps[:, 1::2])
+    return np.maximum(maps[:, :, ::2], maps[:, :, 1::2])

@@ -1,0 +1,73 @@
+"""How well a scorer places this vocabulary's concepts, measured by hiding links that are known."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from ontokom_kg.errors import InputError
+from ontokom_kg.ranking.arrays import Bools
+from ontokom_kg.ranking.calibration import interval
+from ontokom_kg.ranking.model import MIN_LINKED, Course
+from ontokom_kg.types import Encoder, Hierarchy, Progress, quiet
+
+SIMPLE = "nearest", "head"
+LEVELS = 0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95
+
+Row = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    """Shares are percentages, and `…_low` to `…_high` is a 95% interval."""
+
+    scores: list[Row]  # the chosen scorer, then the simple ones
+    curve: list[Row]  # the chosen scorer's links at or above each confidence
+
+
+def evaluate(
+    hierarchy: Hierarchy,
+    encoder: Encoder,
+    *,
+    scorer: str = "default",
+    effort: str = "normal",
+    seed: int = 0,
+    progress: Progress = quiet,
+) -> Evaluation:
+    course = Course(hierarchy, encoder, effort, seed, progress)
+    scores, curves = [], []
+    for name in dict.fromkeys([scorer, *SIMPLE]):
+        model, held_out = course.train(name)
+        if held_out is None:
+            raise InputError(
+                f"Only {course.linked} concepts have a known parent, and evaluation hides at least {MIN_LINKED}. "
+                "Link more concepts first."
+            )
+        scores.append({"scorer": name, **_accuracy(held_out.right)})
+        curves.append(model.curve)
+    curve = [
+        {"confidence": level, "concepts": count, "share": _percent(count / curves[0][0][2])}
+        | _with_interval("precision", share, count)
+        for level, share, count in curves[0]
+        if level in LEVELS
+    ]
+    return Evaluation(scores, curve)
+
+
+def _accuracy(right: Bools) -> Row:
+    reciprocal = right.any(axis=1) / (right.argmax(axis=1) + 1)
+    return {
+        "concepts": len(right),
+        **_with_interval("top1", right[:, 0].mean(), len(right)),
+        "top5": _percent(right[:, :5].any(axis=1).mean()),
+        "mrr": _percent(np.mean(reciprocal)),
+    }
+
+
+def _with_interval(name: str, share: float, count: int) -> Row:
+    low, high = interval(share, count)
+    return {name: _percent(share), f"{name}_low": _percent(low), f"{name}_high": _percent(high)}
+
+
+def _percent(share: float) -> float:
+    return round(100 * max(0.0, float(share)), 1)

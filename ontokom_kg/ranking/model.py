@@ -1,0 +1,171 @@
+"""Trains a scorer on a hierarchy's own links, and ranks parents with it."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load_file, save_file
+
+from ontokom_kg.errors import InputError, MissingError
+from ontokom_kg.ranking.arrays import Weights, sigmoid
+from ontokom_kg.ranking.calibration import Calibration, Curve, precision_curve, reviewed, threshold
+from ontokom_kg.ranking.drills import Drill, drills
+from ontokom_kg.ranking.ensemble import FINALISTS, Ensemble, HeldOut, cross_fit
+from ontokom_kg.ranking.evidence import duplicates, explain
+from ontokom_kg.ranking.forest import settle
+from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.ranking.scorers import Lesson, backend, backends
+from ontokom_kg.ranking.shortlist import CANDIDATES, Shortlist, shortlists
+from ontokom_kg.ranking.tree import Tree
+from ontokom_kg.types import Candidate, Encoder, Hierarchy, Progress, Review, quiet
+
+VERSION = 1
+EFFORTS = {"normal": (3500, 3), "high": (20000, 10)}  # drills, and how often a concept may come up in them
+MIN_LINKED = 20  # to learn anything from drills
+
+
+@dataclass(frozen=True)
+class Model:
+    ensemble: Ensemble
+    calibration: Calibration
+    curve: Curve
+    unmeasured: str = ""  # why the curve says nothing about this vocabulary's unlinked concepts
+
+    def rank(
+        self, hierarchy: Hierarchy, encoder: Encoder, concepts: Sequence[int], top: int, progress: Progress = quiet
+    ) -> list[list[Candidate]]:
+        """The best parents of each concept, best first. The first choices form no cycle.
+
+        A list is empty only when no concept may be the parent, as for the root of a tree made from bare terms.
+        """
+        if not len(concepts):
+            return []
+        lexicon, tree = Lexicon(hierarchy, encoder, progress), Tree.of(hierarchy)
+        ranked: dict[int, list[Candidate]] = {}
+        waiting = sorted(set(map(int, concepts)))
+        while waiting:  # again for those whose candidates all became their descendants
+            wishes: dict[int, list[Candidate]] = {}
+            for shortlist in shortlists(lexicon, tree, np.array(waiting), max(top, CANDIDATES)):
+                found = self._candidates(shortlist, max(top, FINALISTS), hierarchy.reviews)
+                wishes |= {concept: row for concept, row in zip(shortlist.concepts.tolist(), found, strict=True) if row}
+                progress("Ranking", len(ranked) + len(wishes), len(ranked) + len(waiting))
+            settled = settle(tree, wishes)
+            ranked |= settled
+            tree = tree.with_links([(concept, row[0].parent) for concept, row in settled.items()])
+            waiting = [concept for concept in wishes if concept not in settled]
+        return [_best(ranked.get(concept, []), top) for concept in concepts]
+
+    def _candidates(self, shortlist: Shortlist, count: int, reviews: Sequence[Review]) -> list[list[Candidate]]:
+        columns, scores, parts = self.ensemble.score(shortlist, count)
+        best = shortlist.columns(columns)
+        odds = self.calibration.log_odds(scores)
+        cnn = sigmoid(parts["cnn"]) if "cnn" in parts else np.full(scores.shape, None)
+        numbers = (array.tolist() for array in (best.parents, reviewed(odds, reviews), odds, cnn))
+        rows = zip(best.valid.sum(axis=1), *numbers, explain(best), duplicates(best).tolist(), strict=True)
+        return [list(map(Candidate, *fields))[:valid] for valid, *fields in rows]
+
+    def threshold(self, precision: float) -> float | None:
+        """The lowest confidence at which hidden links of this vocabulary were found with this precision."""
+        return None if self.unmeasured else threshold(self.curve, precision)
+
+    def why_no_threshold(self, precision: float) -> str:
+        """A sentence; empty when there is a threshold."""
+        if self.unmeasured or self.threshold(precision) is not None:
+            return self.unmeasured
+        return (
+            f"Of the {self.curve[0][2]} parents suggested for hidden links, "
+            f"too few were sure and right to show a precision of {precision:g}."
+        )
+
+    def save(self, folder: Path) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        arrays = {
+            f"{fold}/{name}/{key}": np.array(value, order="C")
+            for fold, member in enumerate(self.ensemble.members)
+            for name, weights in member.items()
+            for key, value in weights.items()
+        }
+        save_file(arrays, folder / "weights.safetensors")
+        facts = {"version": VERSION, "members": len(self.ensemble.members), "blend": self.ensemble.blend}
+        facts |= {"calibration": asdict(self.calibration), "curve": self.curve, "unmeasured": self.unmeasured}
+        (folder / "ranker.json").write_text(json.dumps(facts))
+
+
+def load(folder: Path) -> Model:
+    try:
+        facts = json.loads((folder / "ranker.json").read_text())
+        if facts["version"] != VERSION:
+            raise ValueError("another version saved it")
+        members: list[dict[str, Weights]] = [{name: {} for name in facts["blend"]} for _ in range(facts["members"])]
+        for path, value in load_file(folder / "weights.safetensors").items():
+            fold, name, key = path.split("/", 2)
+            members[int(fold)][name][key] = value
+        curve = [(level, share, count) for level, share, count in facts["curve"]]
+        return Model(Ensemble(members, facts["blend"]), Calibration(**facts["calibration"]), curve, facts["unmeasured"])
+    except (OSError, ValueError, KeyError, SafetensorError) as error:
+        raise MissingError(f"The model in {folder} cannot be read ({error}). Delete it to train a new one.") from error
+
+
+def train(
+    hierarchy: Hierarchy,
+    encoder: Encoder,
+    *,
+    scorer: str = "default",
+    effort: str = "normal",
+    seed: int = 0,
+    progress: Progress = quiet,
+) -> Model:
+    return Course(hierarchy, encoder, effort, seed, progress).train(scorer)[0]
+
+
+class Course:
+    """One hierarchy's drills, on which any number of scorers can be trained and compared."""
+
+    def __init__(self, hierarchy: Hierarchy, encoder: Encoder, effort: str, seed: int, progress: Progress) -> None:
+        if effort not in EFFORTS:
+            raise InputError(f"There is no effort {effort!r}. Choose one of: {', '.join(EFFORTS)}.")
+        self.hierarchy, self.encoder = hierarchy, encoder
+        self.effort, self.seed, self.progress = effort, seed, progress
+        self.tree = Tree.of(hierarchy)
+        self.linked = int(np.count_nonzero(self.tree.parents))
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return Lexicon(self.hierarchy, self.encoder, self.progress)
+
+    @cached_property
+    def drills(self) -> list[Drill]:
+        self.progress("Hiding links", 0, 0)
+        return list(drills(self.lexicon, self.tree, *EFFORTS[self.effort], np.random.default_rng(self.seed)))
+
+    def train(self, scorer: str) -> tuple[Model, HeldOut | None]:
+        """The model, and its answers to drills that it had not seen, if there are links enough for any."""
+        names = backends(scorer, self.linked)
+        if self.linked < MIN_LINKED:
+            member = {names[0]: backend(names[0]).fit(Lesson(self.lexicon, self.tree.links, []), self.seed)}
+            why = (
+                f"Only {self.linked} concepts have a known parent: too few to measure precision, which takes about 300."
+            )
+            return Model(Ensemble([member], {names[0]: 1.0}), Calibration(), [], why), None
+        ensemble, held_out = cross_fit(names, self.lexicon, self.tree, self.drills, self.seed, self.progress)
+        calibration = Calibration.fit(held_out.scores, held_out.right)
+        once = held_out.once()
+        curve = precision_curve(sigmoid(calibration.log_odds(once.scores)), once.right)
+        unlinked = np.count_nonzero(~self.tree.placed)
+        why = (
+            f"More concepts are unlinked ({unlinked}) than linked ({self.linked}), "
+            "so precision measured among the linked ones says little about the rest."
+        )
+        return Model(ensemble, calibration, curve, why if unlinked > self.linked else ""), once
+
+
+def _best(candidates: list[Candidate], top: int) -> list[Candidate]:
+    """A duplicate that misses the cut takes the last place, so that it is seen."""
+    best, late = candidates[:top], [candidate for candidate in candidates[top:] if candidate.duplicate]
+    if late and top > 1 and not any(candidate.duplicate for candidate in best):
+        best[-1] = late[0]
+    return best

@@ -1,0 +1,17 @@
+"""The simplest scorer: the most similar concept is the parent."""
+
+from ontokom_kg.ranking.arrays import Floats, Weights
+from ontokom_kg.ranking.scorers import Lesson
+from ontokom_kg.ranking.shortlist import Shortlist
+from ontokom_kg.ranking.signals import Pairs
+
+MIN_LINKS = 0
+
+
+def fit(lesson: Lesson, seed: int) -> Weights:
+    return {}
+
+
+def score(weights: Weights, shortlist: Shortlist) -> Floats:
+    pairs, texts = Pairs(shortlist), shortlist.lexicon.texts
+    return pairs.dot(texts[pairs.concepts], texts[pairs.distinct])

@@ -1,0 +1,57 @@
+"""The ways to score a candidate parent. A backend is a module that is imported when first used."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Protocol, cast
+
+from ontokom_kg.errors import InputError
+from ontokom_kg.ranking.arrays import Floats, Ints, Weights
+from ontokom_kg.ranking.drills import Drill
+from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.ranking.shortlist import Shortlist
+
+BACKENDS = {
+    "network": "ontokom_kg.ranking.network",
+    "cnn": "ontokom_kg.ranking.cnn",
+    "nearest": "ontokom_kg.ranking.nearest",
+    "head": "ontokom_kg.ranking.head",
+}
+BLENDS = {"default": ("network", "cnn")}
+"""The first backend scores every candidate, the others its best few. Any backend's name is a scorer too."""
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What a backend may learn from. The links of the concepts on which it will be measured are left out."""
+
+    lexicon: Lexicon
+    links: Ints  # rows of child, parent
+    drills: Sequence[Drill]
+
+
+class Scorer(Protocol):
+    MIN_LINKS: int
+
+    def fit(self, lesson: Lesson, seed: int) -> Weights:
+        """All that `score` needs, as named arrays. They hold no concept numbers, since those change."""
+
+    def score(self, weights: Weights, shortlist: Shortlist) -> Floats:
+        """A finite value for each of `shortlist.parents`, higher for a likelier parent."""
+
+
+def backend(name: str) -> Scorer:
+    return cast(Scorer, import_module(BACKENDS[name]))
+
+
+def backends(scorer: str, links: int) -> list[str]:
+    """Those behind a scorer that can learn from so many links, counting one for each linked concept."""
+    if scorer not in BLENDS | BACKENDS:
+        raise InputError(f"There is no scorer {scorer!r}. Choose one of: {', '.join(BLENDS | BACKENDS)}.")
+    first, *others = BLENDS.get(scorer, (scorer,))
+    if links < backend(first).MIN_LINKS:
+        raise InputError(
+            f"The scorer {scorer!r} learns from at least {backend(first).MIN_LINKS} links, and there are {links}. "
+            "Use the default scorer, which needs none."
+        )
+    return [first, *(name for name in others if links >= backend(name).MIN_LINKS)]

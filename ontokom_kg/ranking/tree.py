@@ -1,0 +1,63 @@
+"""The known links, as arrays. They may hold cycles, so nothing here climbs without a bound."""
+
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
+
+from ontokom_kg.ranking.arrays import Bools, Floats, shares, sparse
+from ontokom_kg.types import Hierarchy
+
+MAX_DEPTH = 12
+
+
+class Tree:
+    """`up[child, parent]` and `down[parent, child]` are 1 for a link. A concept that is not `present` is no parent."""
+
+    def __init__(self, links: ArrayLike, tops: Bools, present: Bools) -> None:
+        child, parent = np.asarray(links, np.int64).reshape(-1, 2).T
+        other = child != parent
+        self.size = len(tops)
+        self.up = sparse(child[other], parent[other], (self.size, self.size)).sign()
+        self.down = csr_array(self.up.T)
+        self.links = np.column_stack(self.up.nonzero())
+        self.parents, self.children = np.diff(self.up.indptr), np.diff(self.down.indptr)
+        self.tops, self.present = tops, present
+        self.placed = tops | (self.parents > 0)
+
+    @classmethod
+    def of(cls, hierarchy: Hierarchy) -> "Tree":
+        size = len(hierarchy.concepts)
+        return cls(hierarchy.links, np.isin(np.arange(size), list(hierarchy.tops)), np.ones(size, bool))
+
+    @cached_property
+    def mean_up(self) -> csr_array:
+        """Times a value for each concept, the mean over each concept's parents."""
+        return shares(self.up)
+
+    @cached_property
+    def mean_down(self) -> csr_array:
+        return shares(self.down)
+
+    @cached_property
+    def depth(self) -> Floats:
+        depth = np.zeros(self.size, np.float32)
+        for _ in range(MAX_DEPTH):
+            depth = self.mean_up @ (depth + 1)
+        return depth
+
+    def branch(self, concept: int, adopted: Mapping[int, Sequence[int]]) -> set[int]:
+        """The concept and its descendants, counting `adopted` as further children."""
+        found, waiting = {concept}, [concept]
+        while waiting:
+            parent = waiting.pop()
+            children = self.down.indices[self.down.indptr[parent] : self.down.indptr[parent + 1]]
+            new = {*children.tolist(), *adopted.get(parent, ())} - found
+            found |= new
+            waiting += new
+        return found
+
+    def with_links(self, links: Sequence[tuple[int, int]]) -> "Tree":
+        return Tree(np.concatenate([self.links, np.reshape(links, (-1, 2))]), self.tops, self.present)
