@@ -26,10 +26,15 @@ class Inputs(NamedTuple):
 
 
 def inputs(shortlist: Shortlist) -> Inputs:
-    if not shortlist.memo:
-        shortlist.memo["signals"] = np.stack(list(measure(shortlist).values()), -1, dtype=np.float16, casting="unsafe")
-        shortlist.memo["links"] = Pairs(shortlist).among(shortlist.tree.up, shortlist.parents)
-    return Inputs(shortlist.memo["signals"], shortlist.memo["links"], shortlist.valid)
+    return Inputs(shortlist.once(_signals), shortlist.once(_links), shortlist.valid)
+
+
+def _signals(shortlist: Shortlist) -> Floats:
+    return np.stack(list(measure(shortlist).values()), -1, dtype=np.float16, casting="unsafe")
+
+
+def _links(shortlist: Shortlist) -> Bools:
+    return Pairs(shortlist).among(shortlist.tree.up, shortlist.parents)
 
 
 def fit(lesson: Lesson, seed: int) -> Weights:

@@ -1,6 +1,6 @@
 """Finds each concept's nearest concepts, and from them the few dozen parents that are worth scoring."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -26,17 +26,26 @@ class Shortlist:
     valid: Bools
     neighbours: Ints  # the nearest first
     nearness: Floats  # BARRED for padding
-    memo: dict[str, np.ndarray] = field(default_factory=dict)  # arrays with the same rows, kept by scorers
+    source: "tuple[Shortlist, Bools | Ints] | None" = None  # of which these are some rows
+    memo: dict[object, np.ndarray] = field(default_factory=dict, init=False)
 
     def rows(self, chosen: Bools | Ints) -> "Shortlist":
-        arrays = {
-            name: getattr(self, name)[chosen] for name in ("concepts", "parents", "valid", "neighbours", "nearness")
-        }
-        return replace(self, **arrays, memo={name: value[chosen] for name, value in self.memo.items()})
+        arrays = self.concepts, self.parents, self.valid, self.neighbours, self.nearness
+        concepts, parents, valid, neighbours, nearness = (array[chosen] for array in arrays)
+        return Shortlist(self.lexicon, self.tree, concepts, parents, valid, neighbours, nearness, (self, chosen))
 
     def columns(self, chosen: Ints) -> "Shortlist":
         parents, valid = (np.take_along_axis(array, chosen, 1) for array in (self.parents, self.valid))
-        return replace(self, parents=parents, valid=valid, memo={})
+        return replace(self, parents=parents, valid=valid, source=None)
+
+    def once(self, compute: Callable[["Shortlist"], np.ndarray]) -> np.ndarray:
+        """An array with these rows, computed once however many folds and members ask for it."""
+        if self.source:
+            whole, chosen = self.source
+            return whole.once(compute)[chosen]
+        if compute not in self.memo:
+            self.memo[compute] = compute(self)
+        return self.memo[compute]
 
 
 def shortlists(lexicon: Lexicon, tree: Tree, concepts: Ints, width: int = CANDIDATES) -> Iterator[Shortlist]:
