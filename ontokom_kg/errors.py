@@ -5,6 +5,12 @@ class OntokomError(Exception):
     exit_code = 70
 
 
+class CheckError(OntokomError):
+    """The data failed a check."""
+
+    exit_code = 1
+
+
 class InputError(OntokomError):
     """Bad usage, a bad setting or a bad file."""
 

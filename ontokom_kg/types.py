@@ -22,6 +22,9 @@ class Concept(NamedTuple):
     definition: str = ""
     synonyms: tuple[str, ...] = ()
     schemes: frozenset[str] = frozenset()
+    category: str = ""
+    example: str = ""  # a sentence that uses a term found in text
+    source: str = ""  # the document that its definition or example is from
 
 
 class Review(NamedTuple):
@@ -48,6 +51,7 @@ class Hierarchy:
     related: Sequence[tuple[int, int]] = ()
     reviews: Sequence[Review] = ()
     language: str = "en"
+    barred: frozenset[int] = frozenset()  # concepts that may be placed but are never offered as a parent
 
 
 class Candidate(NamedTuple):

@@ -1,0 +1,171 @@
+"""Settings: flags beat `ONTOKOM_*` variables, which beat `ontokom.toml`."""
+
+import json
+import os
+import tomllib
+from pathlib import Path
+from typing import Annotated, Any, Literal
+from urllib.parse import urlsplit
+
+import platformdirs
+import pyoxigraph
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, SettingsConfigDict
+
+from ontokom_kg.errors import InputError
+
+FILE = "ontokom.toml"
+FORMAT = 1
+SECRETS = ("password", "token")
+LINKS_GRAPH = "urn:ontokom:graph:links"
+PROVENANCE_GRAPH = "urn:ontokom:graph:provenance"
+
+
+def _url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.username or parts.password:
+        raise ValueError("take the credentials out of the URL; set `user`, and ONTOKOM_PASSWORD in the environment")
+    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url):
+        raise ValueError("give a dataset's URL, such as http://localhost:3030/ds")
+    return url
+
+
+def _iri(iri: str) -> str:
+    try:
+        return iri and pyoxigraph.NamedNode(iri).value
+    except ValueError:
+        raise ValueError(f"{iri!r} is not a full IRI") from None
+
+
+Url = Annotated[str, AfterValidator(_url)]
+Iri = Annotated[str, AfterValidator(_iri)]
+GraphName = Annotated[str, AfterValidator(lambda name: name if name == "default" else _iri(name))]
+Marker = Annotated[str, AfterValidator(lambda marker: _iri(marker.partition(" ")[0]) and marker)]
+_listed = BeforeValidator(
+    lambda value: [part.strip() for part in value.split(",") if part] if isinstance(value, str) else value
+)
+
+
+def _setting(default: Any, description: str, **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
+class Config(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="ONTOKOM_", extra="forbid", frozen=True)
+
+    format: int = _setting(FORMAT, "The version of this folder's layout.")
+
+    store: Url = _setting("", "A SPARQL dataset's URL. Without one, the project keeps an embedded store.")
+    query_url: Url = _setting("", "Where queries go, if not to `store`.")
+    update_url: Url = _setting("", "Where updates go, if not to `store`.")
+    user: str = _setting("", "The user for basic auth. The password comes from ONTOKOM_PASSWORD.")
+    timeout: float = _setting(120.0, "Seconds to wait for the store.", gt=0, le=86_400)
+    retries: int = _setting(3, "How often a failed request is tried again.", ge=0, le=20)
+
+    graph: Annotated[tuple[GraphName, ...], NoDecode, _listed] = _setting(
+        (), 'The graphs that hold the vocabulary; "default" is the default graph. With none, all but ours.'
+    )
+    links_graph: GraphName = _setting(
+        LINKS_GRAPH, "Where our links go. Name the vocabulary's graph if your browser reads only that one."
+    )
+    provenance_graph: Iri = _setting(PROVENANCE_GRAPH, "Where suggestions, decisions and runs go.", min_length=1)
+    scheme: Iri = _setting("", "Work on this concept scheme alone.")
+    language: str = _setting("", "The language of the labels to use. With none, the commonest; untagged is English.")
+    namespace: Iri = _setting("urn:ontokom:concept:", "The start of the IRIs that we mint.", min_length=1)
+    label_properties: Annotated[tuple[Iri, ...], NoDecode, _listed] = _setting((), "Further label properties.")
+    definition_properties: Annotated[tuple[Iri, ...], NoDecode, _listed] = _setting(
+        (), "Further definition properties."
+    )
+    placed_by: Annotated[tuple[Iri, ...], NoDecode, _listed] = _setting(
+        (), "Properties that give a concept its place, as a parent does."
+    )
+    retired_by: Annotated[tuple[Marker, ...], NoDecode, _listed] = _setting(
+        (), 'Properties that retire a concept: "PROPERTY", or "PROPERTY VALUE" for one value alone.'
+    )
+    ignored_properties: Annotated[tuple[Iri, ...], NoDecode, _listed] = _setting(
+        (), "Properties that `scan` pointed out, and that neither place nor retire a concept."
+    )
+    shapes: Annotated[tuple[str, ...], NoDecode, _listed] = _setting(
+        (), "Your own SHACL files. `validate` runs them, and a link that breaks one is held back."
+    )
+
+    encoder: str = _setting("auto", 'A sentence encoder\'s hub name or folder; "auto" goes by language; or "none".')
+    word_vectors: str = _setting("", 'Word vectors to use beside the encoder, or alone when that is "none".')
+    scorer: str = _setting("default", "What ranks the parents.")
+    effort: Literal["normal", "high"] = _setting("normal", 'With "high", training takes longer.')
+    seed: int = _setting(0, "The same input and seed give the same result.", ge=0, lt=2**31)
+    cache: str = _setting("", "The folder for cached vectors. With none, the user's cache folder.")
+
+    precision: float = _setting(0.9, "Assert a link unreviewed only at this measured precision.", gt=0, le=1)
+    limit: int = _setting(1000, "The most links that one pass asserts.", ge=0)
+    reviewer: str = _setting("", "The name recorded with your decisions. With none, your login name.")
+    host: str = _setting("127.0.0.1", "Where the page listens. Beyond loopback it needs ONTOKOM_TOKEN.")
+    port: int = _setting(8377, "The page's port; 0 takes a free one.", ge=0, le=65_535)
+
+    password: SecretStr = SecretStr("")
+    token: SecretStr = SecretStr("")
+
+    @property
+    def cache_folder(self) -> Path:
+        return Path(self.cache).expanduser() if self.cache else platformdirs.user_cache_path("ontokom-kg")
+
+
+def read(folder: Path, **flags: Any) -> Config:
+    """The settings in force in a folder, which need not be a project. A flag that is None was not given."""
+    path = folder / FILE
+    try:
+        saved = tomllib.loads(path.read_text("utf-8-sig")) if path.exists() else {}
+    except (OSError, ValueError) as error:
+        raise InputError(f"Cannot read {path}: {error}. Mend the file.") from None
+    if secret := next((key for key in SECRETS if key in saved), None):
+        raise InputError(f"{path} holds a {secret}. Take it out and set ONTOKOM_{secret.upper()} instead.")
+    if saved.get("format", FORMAT) != FORMAT:
+        raise InputError(f"{path} has format {saved['format']}, and this version reads {FORMAT}. Upgrade ontokom-kg.")
+    saved = _anchored(saved, folder)
+    given = {key: value for key, value in flags.items() if value is not None}
+    try:
+        config = Config(**(saved | EnvSettingsSource(Config)() | given))
+    except ValidationError as error:
+        # Pydantic's own text would repeat the value, which may hold a password.
+        first = error.errors()[0]
+        key = str(first["loc"][0])
+        origin = (
+            "" if key in given else " in the environment" if f"ONTOKOM_{key.upper()}" in os.environ else f" in {path}"
+        )
+        unknown = first["type"] == "extra_forbidden"
+        problem = f"no such key; the keys are {', '.join(_keys())}" if unknown else first["msg"]
+        raise InputError(f"Bad setting `{key}`{origin}: {problem.removeprefix('Value error, ')}.") from None
+    if config.provenance_graph in (config.links_graph, *config.graph):
+        raise InputError("`provenance_graph` must be a graph of its own. Name another, or take the setting out.")
+    return config
+
+
+def _anchored(saved: dict[str, Any], folder: Path) -> dict[str, Any]:
+    """A path in the file starts at the file's folder, wherever the command is run."""
+
+    def anchor(name: Any) -> Any:
+        return str(folder / Path(name).expanduser()) if name and isinstance(name, str) else name
+
+    paths = {key: anchor(saved[key]) for key in ("word_vectors", "cache", "shapes") if key in saved}
+    if isinstance(saved.get("shapes"), list):
+        paths["shapes"] = [anchor(name) for name in saved["shapes"]]
+    if isinstance(encoder := saved.get("encoder"), str) and Path(anchor(encoder)).is_dir():
+        paths["encoder"] = anchor(encoder)
+    return saved | paths
+
+
+def commented(chosen: dict[str, Any], remarks: list[str]) -> str:
+    """The text of a new config file: the chosen settings in force, all others as comments with their defaults."""
+    chosen = {"format": FORMAT} | chosen
+    lines = ["# Onto.KOM KG. Flags beat ONTOKOM_* variables, which beat this file."]
+    for key in _keys():
+        field = Config.model_fields[key]
+        value = json.dumps(chosen.get(key, field.default), ensure_ascii=False)
+        lines += ["", f"# {field.description}", f"{'' if key in chosen else '# '}{key} = {value}"]
+    for remark in remarks:
+        lines += ["", *(f"# {line}" for line in remark.splitlines())]
+    return "\n".join(lines) + "\n"
+
+
+def _keys() -> list[str]:
+    return [key for key in Config.model_fields if key not in SECRETS]

@@ -1,0 +1,48 @@
+"""Picks the store for a project: its server, its embedded store, or that store through the daemon that holds it."""
+
+import json
+import time
+from pathlib import Path
+
+from ontokom_kg.config import Config
+from ontokom_kg.errors import StoreError
+from ontokom_kg.store import Store
+from ontokom_kg.store.embedded import BusyError, EmbeddedStore
+
+ENDPOINT_FILE = "endpoint.json"
+
+
+def connect(folder: Path, config: Config) -> Store:
+    if url := config.query_url or config.store:
+        from ontokom_kg.store.remote import RemoteStore
+
+        password = config.password.get_secret_value()
+        update_url = config.update_url or config.store or url
+        return RemoteStore(url, update_url, config.user, password, config.timeout, config.retries)
+    deadline = time.monotonic() + config.timeout
+    while True:
+        try:
+            # Whoever can open the store holds it, so an endpoint file left by a crash is never used.
+            store = EmbeddedStore(folder / "store")
+        except BusyError:
+            if held := _through_holder(folder, config):
+                return held
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)
+        else:
+            (folder / ENDPOINT_FILE).unlink(missing_ok=True)
+            return store
+
+
+def _through_holder(folder: Path, config: Config) -> Store | None:
+    from ontokom_kg.store.remote import RemoteStore
+
+    try:
+        endpoint = json.loads((folder / ENDPOINT_FILE).read_text())
+    except FileNotFoundError:
+        return None
+    except PermissionError:
+        raise StoreError(f"Another user's daemon holds the store in {folder}. Run this as that user.") from None
+    url = f"http://127.0.0.1:{endpoint['port']}/sparql"
+    return RemoteStore(url, url, "ontokom", endpoint["token"], config.timeout, config.retries, proxied=False)

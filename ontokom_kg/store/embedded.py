@@ -1,0 +1,84 @@
+"""Oxigraph, on disk or in memory."""
+
+import itertools
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from ontokom_kg.errors import InputError, StoreError
+from ontokom_kg.store import WHOLE, Answer, Graphs
+from ontokom_kg.store.terms import XSD, Literal, plain
+
+
+class BusyError(StoreError):
+    """Another process has the store open."""
+
+
+class EmbeddedStore:
+    def __init__(self, path: Path | None = None, read_only: bool = False) -> None:
+        self.path = path
+        self._writing = threading.Lock()  # on disk, two threads can both win a conditional update
+        self._version = 0
+        with self._failing():
+            self._store = ox.Store.read_only(str(path)) if read_only else ox.Store(path)
+
+    def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
+        with self._failing():
+            results = self.results(text, graphs)
+            if isinstance(results, ox.QueryBoolean):
+                return Answer("ask", ["ask"], [(Literal(str(bool(results)).lower(), None, XSD + "boolean"),)])
+            rows = [tuple(map(plain, row)) for row in results]
+            if isinstance(results, ox.QueryTriples):
+                return Answer("graph", ["subject", "predicate", "object"], rows)
+            return Answer("select", [variable.value for variable in results.variables], rows)
+
+    def results(self, text: str, graphs: Graphs = WHOLE) -> Any:
+        """Oxigraph's own lazy results, for those who serialise them."""
+        with self._failing():
+            if not graphs.default:
+                return self._store.query(text)
+            default, named = ([ox.NamedNode(iri) for iri in iris] for iris in graphs)
+            return self._store.query(text, default_graph=default, named_graphs=named)
+
+    def update(self, text: str) -> None:
+        with self._writing, self._failing():
+            self._store.update(text)
+            self._version += 1
+
+    def add(self, quads: Iterable[ox.Quad]) -> None:
+        quads = iter(quads)
+        few = list(itertools.islice(quads, 10_000))
+        with self._writing, self._failing():
+            # Each bulk load leaves new files on disk, which only pays for many quads.
+            extend = self._store.extend if len(few) < 10_000 else self._store.bulk_extend
+            extend(itertools.chain(few, quads))
+            self._version += 1
+
+    def version(self) -> int:
+        return self._version
+
+    def snapshot(self, path: Path) -> None:
+        """Make a copy that another process may open. On one file system it costs only hard links."""
+        with self._failing():
+            self._store.backup(path)
+
+    def close(self) -> None:
+        if self.path and self._version:
+            with self._failing():
+                self._store.flush()  # else every later opening replays the log
+        del self._store
+
+    @contextmanager
+    def _failing(self) -> Iterator[None]:
+        try:
+            yield
+        except SyntaxError as error:
+            raise InputError(f"That is not a valid read-only SPARQL query: {str(error)[:300]}") from None
+        except (OSError, RuntimeError) as error:
+            if "/LOCK" in str(error):
+                raise BusyError(f"Another command is using {self.path}. Try again when it has ended.") from None
+            raise StoreError(f"The embedded store failed: {error}. Check the disk and {self.path}.") from None

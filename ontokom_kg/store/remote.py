@@ -1,0 +1,151 @@
+"""Any SPARQL 1.1 server, by URL. This is the only file that uses SPARQLWrapper."""
+
+import http.client
+import json
+import urllib.request
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from email.message import Message
+from typing import Any
+from urllib.error import HTTPError
+
+import pyoxigraph as ox
+import stamina
+from SPARQLWrapper import POST, POSTDIRECTLY, SPARQLWrapper
+
+from ontokom_kg.errors import InputError, StoreError
+from ontokom_kg.store import WHOLE, Answer, Graphs
+from ontokom_kg.store.terms import XSD, Literal, from_json, plain
+
+# A cut JSON answer fails to parse. A cut CSV or TSV answer would pass for a whole one.
+ACCEPT = "application/sparql-results+json, application/rdf+xml;q=0.9, text/turtle;q=0.5"
+NEXT_STEP = {
+    401: "Check `user` and ONTOKOM_PASSWORD.",
+    403: "Check `user` and ONTOKOM_PASSWORD, and that this user may do that.",
+    404: "Check the URL: it should be a dataset's, such as http://localhost:3030/ds.",
+}
+stamina.instrumentation.set_on_retry_hooks([])
+
+
+class _PassingError(StoreError):
+    """A failure that another try may not meet."""
+
+
+class _NoRedirect(urllib.request.HTTPRedirectHandler):
+    """Following one would drop an update and hand the password to another host."""
+
+    def redirect_request(self, *_: Any) -> None:
+        return None
+
+
+@dataclass(frozen=True)
+class RemoteStore:
+    query_url: str
+    update_url: str
+    user: str = ""
+    password: str = field(default="", repr=False)
+    timeout: float = 120
+    retries: int = 3
+    proxied: bool = True
+
+    def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
+        for attempt in stamina.retry_context(_PassingError, self.retries + 1, timeout=None, wait_initial=0.2):
+            with attempt:
+                return self._answer(*self.send(self._request(text, graphs)))
+        raise AssertionError
+
+    def update(self, text: str) -> None:
+        for attempt in stamina.retry_context(_PassingError, self.retries + 1, timeout=None, wait_initial=0.2):
+            with attempt:
+                self._update(text, self.timeout)
+
+    def add(self, quads: Iterable[ox.Quad]) -> None:
+        graphs = defaultdict(list)
+        for quad in quads:
+            graphs[quad.graph_name].append(f"{quad.triple} .\n")
+        blocks = [
+            "".join(lines) if isinstance(name, ox.DefaultGraph) else f"GRAPH {name} {{\n{''.join(lines)}}}\n"
+            for name, lines in graphs.items()
+        ]
+        # Sent once only: a second copy would have blank nodes of its own.
+        size = sum(map(len, graphs.values()))
+        self._update(f"INSERT DATA {{\n{''.join(blocks)}}}", self.timeout * (1 + size / 100_000))
+
+    def version(self) -> None:
+        return None
+
+    def close(self) -> None:
+        """No connection outlives its request."""
+
+    def _update(self, text: str, timeout: float) -> None:
+        headers, body = self.send(self._request(text, update=True), timeout)
+        if headers.get_content_type() == "text/html" and b"success" not in body.lower():
+            raise StoreError(f"{self.update_url} answered an update with a web page. Set `update_url`.")
+
+    def _request(self, text: str, graphs: Graphs = WHOLE, update: bool = False) -> urllib.request.Request:
+        client = SPARQLWrapper(self.query_url, self.update_url, agent="ontokom-kg")
+        # Not through setQuery, which guesses the type by a regex that an IRI can fool.
+        client.queryString, client.queryType = text, "INSERT" if update else "SELECT"
+        client.setMethod(POST)
+        client.setOnlyConneg(True)
+        client.addCustomHttpHeader("Accept", "*/*" if update else ACCEPT)
+        if update:
+            client.setRequestMethod(POSTDIRECTLY)  # forms have a size cap
+        if self.user:
+            client.setCredentials(self.user, self.password)
+        for name, iris in zip(("default-graph-uri", "named-graph-uri"), graphs, strict=True):
+            for iri in iris if graphs.default else ():
+                client.addParameter(name, iri)
+        return client._createRequest()
+
+    def send(self, request: urllib.request.Request, timeout: float | None = None) -> tuple[Message, bytes]:
+        url = request.full_url.rstrip("?")
+        opener = urllib.request.build_opener(_NoRedirect, urllib.request.ProxyHandler(None if self.proxied else {}))
+        try:
+            with opener.open(request, timeout=timeout or self.timeout) as response:
+                return response.headers, response.read()
+        except HTTPError as error:
+            with error:
+                raise self._refusal(url, error, "update" in str(request.get_header("Content-type"))) from None
+        except (OSError, http.client.HTTPException) as error:
+            cause = getattr(error, "reason", error)
+            if isinstance(cause, TimeoutError):
+                raise _PassingError(
+                    f"{url} gave no answer in {self.timeout:g} s. Check it, or raise `timeout`."
+                ) from None
+            raise _PassingError(f"Cannot reach {url}: {cause}. Check the URL and that the server is running.") from None
+
+    def _refusal(self, url: str, error: HTTPError, update: bool) -> Exception:
+        said = f"{url} answered {error.code} {error.reason}"
+        if 300 <= error.code < 400:
+            return StoreError(f"{said}, and redirects are not followed. Use the final URL: {error.headers['Location']}")
+        if error.code in NEXT_STEP:
+            return StoreError(f"{said}. {NEXT_STEP[error.code]}")
+        if error.headers.get_content_type() == "text/plain":
+            said += ": " + " ".join(error.read(300).decode(errors="replace").split()).rstrip(".")
+        if error.code >= 500 or error.code in (408, 429):
+            return _PassingError(f"{said}. Look at the server's log.")
+        if update:
+            return StoreError(f"{said}. The store may be read-only: allow updates there, or set `update_url`.")
+        if error.code == 400 and "error" in said.lower():
+            return InputError(f"That is not a valid read-only SPARQL query. {said}.")
+        return StoreError(f"{said}. Check the URL, or set `query_url`.")
+
+    def _answer(self, headers: Message, body: bytes) -> Answer:
+        media = headers.get_content_type()
+        try:
+            if media in ("application/rdf+xml", "text/turtle"):
+                triples = ox.parse(body, ox.RdfFormat.from_media_type(media), lenient=True)
+                rows = [tuple(map(plain, quad.triple)) for quad in triples]
+                return Answer("graph", ["subject", "predicate", "object"], rows)
+            if not media.endswith("json"):
+                raise StoreError(f"{self.query_url} answered with {media}, not SPARQL results. {NEXT_STEP[404]}")
+            results = json.loads(body)
+            if "boolean" in results:
+                return Answer("ask", ["ask"], [(Literal(str(results["boolean"]).lower(), None, XSD + "boolean"),)])
+            names = results["head"]["vars"]
+            rows = [tuple([from_json(row.get(name)) for name in names]) for row in results["results"]["bindings"]]
+            return Answer("select", names, rows)
+        except (ValueError, SyntaxError, KeyError, TypeError):
+            raise _PassingError(f"{self.query_url} sent a cut or broken answer. Check its query time-out.") from None
