@@ -1,0 +1,36 @@
+"""A checksum of triples that the store and we compute alike, whatever their order."""
+
+import hashlib
+import re
+from collections.abc import Iterable
+
+from ontokom_kg.graph import facts
+from ontokom_kg.graph.dataset import Dataset
+from ontokom_kg.store.terms import Triple
+
+# SPARQL cannot read hexadecimal, so a triple counts as the first nine decimal digits of its MD5.
+SUM = """SELECT (SUM(<http://www.w3.org/2001/XMLSchema#integer>(CONCAT("1", SUBSTR(REPLACE(MD5(CONCAT(
+  IF(isBlank(?s), "", STR(?s)), " ", STR(?p), " ", IF(isBlank(?o), "", STR(?o)))), "[a-f]", ""), 1, 9)))) AS ?checksum)"""
+LETTERS = str.maketrans("", "", "abcdef")
+
+
+def checksum(triples: Iterable[Triple]) -> int:
+    texts = (
+        " ".join("" if isinstance(t, str) and t.startswith("_:") else str(t) for t in triple) for triple in triples
+    )
+    digests = (hashlib.md5(text.encode(), usedforsecurity=False).hexdigest() for text in texts)
+    return sum(int("1" + digest.translate(LETTERS)[:9]) for digest in digests)
+
+
+def summed(query: str) -> tuple[str, str]:
+    """The prologue of a query for `?s ?p ?o`, and a query for the `?checksum` of its rows."""
+    prologue, body = re.split(r"^(?=SELECT)", query, maxsplit=1, flags=re.MULTILINE)
+    return prologue, f"{SUM} WHERE {{ {{ {body} }} }}"
+
+
+def version(dataset: Dataset) -> object:
+    """A value that changes when anything that we read changes, and costs far less than reading it."""
+    if (count := dataset.store.version()) is not None:
+        return count
+    query = "".join(summed(dataset.fill("facts", properties=facts.properties(dataset.config))))
+    return dataset.store.query(query, dataset.apart).rows[0][0]

@@ -1,0 +1,44 @@
+"""All the triples of a dataset, sorted into the user's, our links and our provenance."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from ontokom_kg.config import LINKS_GRAPH
+from ontokom_kg.graph.dataset import JENA_DEFAULT, Dataset
+from ontokom_kg.graph.links import EVERY_WAY
+from ontokom_kg.graph.names import SCHEME
+from ontokom_kg.graph.records import Ledger
+from ontokom_kg.store import WHOLE, Graphs
+from ontokom_kg.store.terms import Triple
+
+NOWHERE = "urn:ontokom:graph:empty"
+
+
+class Contents(NamedTuple):
+    graphs: dict[str, set[Triple]]  # as stored; "" is the default graph
+    user: set[Triple]
+    links: set[Triple]
+    provenance: set[Triple]
+    ledger: Ledger
+
+
+def read(dataset: Dataset, additions: bool = False) -> Contents:
+    """With `additions`, the user's graphs are read only if our links lie among them."""
+    links_graph = LINKS_GRAPH if dataset.links == "default" else dataset.links
+    users = [] if additions and not dataset.shared else dataset.user
+    names = list(dict.fromkeys([*users, links_graph, dataset.provenance]))
+    scope = Graphs([NOWHERE], names) if dataset.user else WHOLE
+    graphs = defaultdict(set)
+    for s, p, o, graph in dataset.store.query(dataset.fill("everything", graphs=names), scope).rows:
+        graphs["" if graph in (None, JENA_DEFAULT) else graph].add((s, p, o))
+    provenance = graphs[dataset.provenance]
+    graphs[""] -= provenance  # some servers show every graph in the default one
+    ledger = Ledger.read(provenance)
+    user = set().union(*(graphs[name] for name in ("", *users)))
+    links = set() if links_graph in dataset.user else set(graphs[links_graph])
+    if dataset.shared:
+        accepted = [suggestion for suggestion in ledger if suggestion.accepted]
+        spelled = {triple for s in accepted for triple in EVERY_WAY.triples(s.child, s.relation, s.parent)}
+        links |= {t for t in user if t in spelled or t[0] == SCHEME or t[0] in ledger.minted}
+        user -= links
+    return Contents(dict(graphs), user, links, provenance, ledger)

@@ -1,0 +1,89 @@
+"""A store seen as three parts: the user's graphs, our links and our provenance."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH, Config
+from ontokom_kg.graph.names import VOCABULARY_GRAPH
+from ontokom_kg.store import Graphs, Store
+from ontokom_kg.store.terms import Term, is_iri, is_valid, sparql
+
+QUERIES = Path(__file__).parent / "queries"
+JENA_DEFAULT = "urn:x-arq:DefaultGraph"  # reaches Fuseki's stored default graph, even behind a union default graph
+PLACEHOLDER = re.compile(rf"(\(?)<(?:urn:ontokom:parameter:(\w+)|({LINKS_GRAPH}|{PROVENANCE_GRAPH}))>")
+
+
+@cache
+def query_text(name: str) -> str:
+    return (QUERIES / f"{name}.rq").read_text("utf-8")
+
+
+def is_ours(graph: str) -> bool:
+    """Whether this project or another one writes to the graph."""
+    return graph.startswith((LINKS_GRAPH, PROVENANCE_GRAPH))
+
+
+class Dataset:
+    """Which graphs are which, as of one moment. `user` is empty when only the server's default graph will do."""
+
+    def __init__(self, store: Store, config: Config) -> None:
+        self.store, self.config = store, config
+        self.provenance = config.provenance_graph
+        self.links = config.links_graph
+        named = config.graph or [
+            "default",
+            *(name for name in graph_names(store) if not is_ours(name) and name != self.provenance),
+        ]
+        self.user = [name for name in named if name != "default"]
+        if "default" in named and _holds(store, JENA_DEFAULT):
+            self.user.append(JENA_DEFAULT)
+        # Then a link's place does not tell who made it, and only our records do.
+        self.shared = not self.user or self.links in (*self.user, "default")
+
+    @property
+    def home(self) -> str:
+        """The graph that `load` fills."""
+        return self.config.graph[0] if self.config.graph else VOCABULARY_GRAPH
+
+    @property
+    def apart(self) -> Graphs:
+        """The user's triples as the default graph, ours by name."""
+        return Graphs(self.user, [self._links_name, self.provenance])
+
+    @property
+    def together(self) -> Graphs:
+        """All triples as the default graph, and each graph by name."""
+        names = list(dict.fromkeys([*self.user, self._links_name, self.provenance]))
+        return Graphs(names if self.user or not _holds(self.store, "") else [], names)
+
+    @property
+    def _links_name(self) -> str:
+        return LINKS_GRAPH if self.links == "default" else self.links
+
+    def fill(self, name: str, **parameters: Term | Iterable[Term]) -> str:
+        """A query file with its placeholder IRIs replaced by terms, and our graphs by the configured ones."""
+        graphs = {LINKS_GRAPH: self._links_name, PROVENANCE_GRAPH: self.provenance}
+
+        def replace(found: re.Match[str]) -> str:
+            bracket, parameter, graph = found.groups()
+            value: Any = graphs[graph] if graph else parameters[parameter]
+            terms = [value] if isinstance(value, Term) else value
+            return bracket + (", " if bracket else " ").join(map(sparql, terms))
+
+        return PLACEHOLDER.sub(replace, query_text(name))
+
+    def select(self, name: str, **parameters: Term | Iterable[Term]) -> list[tuple[Any, ...]]:
+        return self.store.query(self.fill(name, **parameters), self.apart).rows
+
+
+def graph_names(store: Store) -> list[str]:
+    rows = store.query("SELECT DISTINCT ?graph WHERE { GRAPH ?graph {} }").rows
+    return sorted(name for (name,) in rows if is_iri(name) and is_valid(name))
+
+
+def _holds(store: Store, graph: str) -> bool:
+    pattern = f"GRAPH {sparql(graph)} {{ ?s ?p ?o }}" if graph else "?s ?p ?o"
+    return bool(store.query(f"SELECT ?s WHERE {{ {pattern} }} LIMIT 1").rows)

@@ -1,0 +1,89 @@
+"""Writes the vocabulary, our links and our provenance as one RDF file, in an order that keeps diffs small."""
+
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import pyoxigraph as ox
+
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph import contents
+from ontokom_kg.graph.blanks import is_blank, stable_names
+from ontokom_kg.graph.names import OWL, PREFIXES, RDF, XSD
+from ontokom_kg.graph.protege import for_protege
+from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.store.terms import Literal, node
+from ontokom_kg.tables import replacing
+
+FORMATS = {
+    ".ttl": ox.RdfFormat.TURTLE,
+    ".rdf": ox.RdfFormat.RDF_XML,
+    ".owl": ox.RdfFormat.RDF_XML,
+    ".xml": ox.RdfFormat.RDF_XML,
+    ".jsonld": ox.RdfFormat.JSON_LD,
+    ".json": ox.RdfFormat.JSON_LD,
+    ".nt": ox.RdfFormat.N_TRIPLES,
+    ".nq": ox.RdfFormat.N_QUADS,
+    ".trig": ox.RdfFormat.TRIG,
+}
+CARDINALITY = re.compile(re.escape(OWL.iri) + r"\w*[cC]ardinality")
+NOT_IN_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+
+def rdf_format(path: Path) -> ox.RdfFormat:
+    if path.suffix.lower() not in FORMATS:
+        raise InputError(f"Cannot write RDF as {path}. End the name with one of {', '.join(FORMATS)}.")
+    return FORMATS[path.suffix.lower()]
+
+
+def export(vocabulary: Vocabulary, path: Path, additions: bool, protege: bool) -> int:
+    """Returns the number of triples written."""
+    keeps_graphs = rdf_format(path) in (ox.RdfFormat.N_QUADS, ox.RdfFormat.TRIG)
+    if additions and protege:
+        raise InputError("--protege writes the whole vocabulary, so it cannot go with --additions. Give one of them.")
+    data = contents.read(vocabulary.dataset, additions)
+    if protege:
+        return write(path, for_protege(vocabulary, data))
+    wanted = data.links | data.provenance | (set() if additions else data.user)
+    if keeps_graphs:
+        return write(path, ((*t, name) for name, triples in data.graphs.items() for t in triples & wanted))
+    return write(path, wanted)
+
+
+def write(path: Path, statements: Iterable[tuple[Any, ...]]) -> int:
+    text, count = serialised(statements, rdf_format(path))
+    with replacing(path) as draft:
+        draft.write_bytes(text)
+    return count
+
+
+def serialised(statements: Iterable[tuple[Any, ...]], syntax: ox.RdfFormat) -> tuple[bytes, int]:
+    """Triples, or triples with a graph's name, as sorted text; and how many there were."""
+    statements = list(statements)
+    names = stable_names(statements)
+    rows = [(names.get(s, s), p, _restored(p, names.get(o, o)), *graph) for s, p, o, *graph in statements]
+    rows.sort(key=lambda row: (row[3:], is_blank(row[0]), row[0], row[1] != RDF.type, row[1], repr(row[2])))
+    quads = [ox.Quad(*map(node, row if row[-1] != "" else row[:3])) for row in rows]
+    text = ox.serialize(quads, format=syntax, prefixes=_prefixes(rows)) or b""
+    if syntax == ox.RdfFormat.JSON_LD:
+        text = json.dumps(json.loads(text), indent=1, ensure_ascii=False).encode() + b"\n"
+    elif syntax == ox.RdfFormat.RDF_XML:
+        if NOT_IN_XML.search(text):
+            raise InputError("The vocabulary holds a control character, which XML cannot. Export it as .ttl.")
+        text = text.replace(b"\r", b"&#13;")  # a reader would turn it into a line feed
+    return text, len(rows)
+
+
+def _restored(predicate: str, value: Any) -> Any:
+    """The embedded store turns every kind of integer into xsd:integer, but OWL wants this kind for a cardinality."""
+    if type(value) is Literal and value.datatype == XSD.integer and CARDINALITY.fullmatch(predicate):
+        return value._replace(datatype=XSD.nonNegativeInteger)
+    return value
+
+
+def _prefixes(rows: list[tuple[Any, ...]]) -> dict[str, str]:
+    """Only those in use, so that a file of plain SKOS does not open with ours."""
+    iris = {term.datatype if type(term) is Literal else str(term) for row in rows for term in row[1:3]}
+    return {prefix: start for prefix, start in PREFIXES.items() if any(iri.startswith(start) for iri in iris)}

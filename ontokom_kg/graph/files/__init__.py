@@ -1,0 +1,1 @@
+"""Files as people publish and keep them, read within limits. Nothing here reaches the network."""

@@ -1,0 +1,69 @@
+"""How much a file may hold. Each limit is checked before the work that it bounds."""
+
+import gzip
+import re
+import zipfile
+import zlib
+from itertools import accumulate
+from pathlib import Path
+
+from ontokom_kg.errors import InputError
+
+MAX_BYTES = 500 * 2**20
+MAX_NESTING = 250
+# Strings, IRIs and comments, in which a bracket nests nothing.
+QUOTED = re.compile(
+    rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""|' rb"'''(?:[^'\\]++|\\.|'(?!''))*+'''|"
+    rb'"(?:[^"\\]++|\\.)*+"|' rb"'(?:[^'\\\n]++|\\.)*+'|<[^<>\s]*+>|#[^\n]*+",
+    re.DOTALL,
+)  # fmt: skip
+NOT_BRACKETS = bytes(set(range(256)) - set(b"([{}])"))
+
+
+def suffix(path: Path) -> str:
+    """The extension that tells the format, behind any `.gz`."""
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def content(path: Path) -> bytes:
+    """A file's bytes, unpacked."""
+    try:
+        _check_size(path, path.stat().st_size, "is")
+        if path.suffix.lower() == ".xlsx":
+            with zipfile.ZipFile(path) as archive:
+                _check_size(path, sum(member.file_size for member in archive.infolist()), "unpacks to")
+        if path.suffix.lower() == ".gz":
+            with gzip.open(path) as file:
+                _check_size(path, file.seek(MAX_BYTES + 1), "unpacks to")  # seeking keeps nothing in memory
+            data = gzip.decompress(path.read_bytes())
+        else:
+            data = path.read_bytes()
+    except (gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, EOFError) as error:
+        raise InputError(f"{path} is damaged, or is not what its name says: {error}. Save or fetch it again.") from None
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+    if not data.removeprefix(b"\xef\xbb\xbf").strip():
+        raise InputError(f"{path} is empty. Give a file that holds a vocabulary or terms.")
+    return data
+
+
+def text(path: Path, data: bytes) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path} is not UTF-8 text (line {line}). Save it again with the UTF-8 encoding.") from None
+
+
+def check_nesting(path: Path, data: bytes) -> None:
+    """Deep nesting overflows the stack of a parser written in Rust, which no exception reports."""
+    brackets = QUOTED.sub(b"", data).translate(None, NOT_BRACKETS)
+    if any(depth > MAX_NESTING for depth in accumulate(1 if bracket in b"([{" else -1 for bracket in brackets)):
+        raise InputError(f"{path} nests brackets deeper than the limit of {MAX_NESTING}. Name the inner nodes.")
+
+
+def _check_size(path: Path, size: int, verb: str) -> None:
+    if size > MAX_BYTES:
+        raise InputError(
+            f"{path} {verb} more than the limit of {MAX_BYTES // 2**20} MiB. Split it, or load it into Fuseki."
+        )

@@ -1,0 +1,37 @@
+"""Hands a vocabulary to the scorers, which know no RDF."""
+
+from collections.abc import Collection
+
+from ontokom_kg.graph.records import Status
+from ontokom_kg.graph.states import Standing, State
+from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.types import Hierarchy, Review
+
+
+def hierarchy(vocabulary: Vocabulary, states: dict[str, Standing], barred: Collection[str] = ()) -> Hierarchy:
+    """The live concepts, with the links that may be learned from."""
+    concepts = [concept for iri, concept in vocabulary.concepts.items() if vocabulary.is_live(iri)]
+    number = {concept.iri: position for position, concept in enumerate(concepts)}
+
+    def numbered(pairs: Collection[tuple[str, str]]) -> list[tuple[int, int]]:
+        return sorted({(number[a], number[b]) for a, b in pairs if a in number and b in number})
+
+    links = [(child, parent) for child, parents in vocabulary.own.parents.items() for parent in parents]
+    links += [(s.child, s.parent) for s in vocabulary.ledger if s.trusted and vocabulary.holds(s)]
+    seen = (
+        s for s in vocabulary.ledger if s.reviewer and not s.unseen and not s.source and s.status is not Status.UNDONE
+    )
+    reviews = [
+        Review(number[s.child], number[s.parent], s.rank, s.confidence, s.accepted, s.score or 0.0)
+        for s in seen
+        if s.child in number and s.parent in number
+    ]
+    return Hierarchy(
+        concepts=concepts,
+        links=numbered(links),
+        tops=frozenset(number[iri] for iri, (state, _) in states.items() if state in (State.TOP, State.ROOT)),
+        related=numbered([(a, b) for a, others in vocabulary.related.items() for b in others if a < b]),
+        reviews=sorted(reviews),
+        language=vocabulary.language,
+        barred=frozenset(number[iri] for iri in (*barred, *vocabulary.proposed) if iri in number),
+    )

@@ -1,0 +1,134 @@
+"""The hierarchy as a directed graph, and how the vocabulary's triples spell it."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from ontokom_kg.graph.facts import Facts, Pairs
+from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS
+from ontokom_kg.store.terms import Triple, is_iri
+
+Link = tuple[str, str]  # child, parent
+NO_PARENT = (OWL.Thing, RDFS.Resource)
+NOTHING: frozenset[str] = frozenset()
+
+
+def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, frozenset[str]]:
+    groups = defaultdict(list)
+    for key, value in pairs:
+        groups[key].append(value)
+    return {key: frozenset(values) for key, values in groups.items()}
+
+
+def reach(steps: Mapping[str, frozenset[str]], starts: Iterable[str]) -> set[str]:
+    """The starts and all that the steps lead to from them. Cycles and great depth do no harm."""
+    found = set(starts)
+    edge = list(found)
+    while edge:
+        new = steps.get(edge.pop(), NOTHING) - found
+        found |= new
+        edge += new
+    return found
+
+
+class Links:
+    def __init__(self, links: Iterable[Link] = ()) -> None:
+        links = list(links)
+        self.parents = grouped(links)
+        self.children = grouped((parent, child) for child, parent in links)
+
+    def __contains__(self, link: Link) -> bool:
+        return link[1] in self.parents.get(link[0], NOTHING)
+
+    def copy(self) -> "Links":
+        twin = Links()
+        twin.parents, twin.children = dict(self.parents), dict(self.children)
+        return twin
+
+    def add(self, child: str, parent: str) -> None:
+        self.parents[child] = self.parents.get(child, NOTHING) | {parent}
+        self.children[parent] = self.children.get(parent, NOTHING) | {child}
+
+    def remove(self, child: str, parent: str) -> None:
+        self.parents[child] = self.parents.get(child, NOTHING) - {parent}
+        self.children[parent] = self.children.get(parent, NOTHING) - {child}
+
+    def above(self, *concepts: str) -> set[str]:
+        return reach(self.parents, concepts)
+
+    def below(self, *concepts: str) -> set[str]:
+        return reach(self.children, concepts)
+
+    def on_cycles(self) -> set[str]:
+        """The concepts on a cycle or between two: those left when leaves and roots are peeled off over and over."""
+        left = set(self.parents) & set(self.children)
+        for inward, outward in ((self.children, self.parents), (self.parents, self.children)):
+            waiting = {concept: len(inward[concept] & left) for concept in left}
+            peeled = [concept for concept, count in waiting.items() if not count]
+            for concept in peeled:
+                for neighbour in outward[concept] & left:
+                    waiting[neighbour] -= 1
+                    peeled += [] if waiting[neighbour] else [neighbour]
+            left -= set(peeled)
+        return left
+
+    def path(self, concept: str) -> list[str]:
+        """One way from a root down to the concept."""
+        path = {concept: None}
+        while further := self.parents.get(concept, NOTHING).difference(path):
+            path[concept := min(further)] = None
+        return list(reversed(path))
+
+
+class Convention(NamedTuple):
+    """Which directions the vocabulary writes."""
+
+    broader: bool
+    narrower: bool
+    top_concept_of: bool
+    has_top_concept: bool
+
+    @classmethod
+    def of(cls, facts: Facts) -> "Convention":
+        def directions(up: str, down: str) -> tuple[bool, bool]:
+            ups, downs = len(facts.user.get(up, ())), len(facts.user.get(down, ()))
+            return 2 * ups >= downs, 2 * downs > ups
+
+        return cls(*directions(SKOS.broader, SKOS.narrower), *directions(SKOS.topConceptOf, SKOS.hasTopConcept))
+
+    def triples(self, child: str, relation: str, parent: str) -> list[Triple]:
+        if relation == RDFS.subClassOf:
+            return [(child, relation, parent)]
+        up, down, inverse = (*self[:2], SKOS.narrower) if relation == SKOS.broader else (*self[2:], SKOS.hasTopConcept)
+        return [(child, relation, parent)] * up + [(parent, inverse, child)] * down
+
+
+EVERY_WAY = Convention(True, True, True, True)
+
+
+def stated(part: Pairs) -> set[Link]:
+    """The links that triples state outright."""
+    ups = [*part.get(SKOS.broader, ()), *part.get(RDFS.subClassOf, ())]
+    return _named([*ups, *((child, parent) for parent, child in part.get(SKOS.narrower, ()))])
+
+
+def implied(facts: Facts) -> set[Link]:
+    """The links that class expressions imply: a class lies under each named part of an intersection that it is in."""
+    parts = dict(facts.lists(OWL.intersectionOf))
+    steps = grouped((whole, part) for whole, members in parts.items() if not is_iri(whole) for part in members)
+    equal = [pair for a, b in facts.pairs(OWL.equivalentClass) for pair in ((a, b), (b, a))]
+    starts = [(child, whole) for child, whole in (*equal, *facts.pairs(RDFS.subClassOf)) if whole in steps]
+    starts += [(whole, part) for whole, members in parts.items() for part in members]
+    return _named((child, parent) for child, start in starts for parent in reach(steps, [start]))
+
+
+def disjoint_groups(facts: Facts) -> list[list[str]]:
+    classes = {subject for subject, kind in facts.pairs(RDF.type) if kind == OWL.AllDisjointClasses}
+    groups = [list(pair) for pair in facts.pairs(OWL.disjointWith)]
+    groups += [members for subject, members in facts.lists(OWL.members) if subject in classes]
+    groups += [members for _, members in facts.lists(OWL.disjointUnionOf)]
+    return [[member for member in group if is_iri(member)] for group in groups]
+
+
+def _named(links: Iterable[Link]) -> set[Link]:
+    return {(c, p) for c, p in links if c != p and is_iri(c) and is_iri(p) and p not in NO_PARENT}

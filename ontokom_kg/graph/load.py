@@ -1,0 +1,124 @@
+"""Adds files to the store. All are read and checked first, so that a failure leaves nothing behind."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import pyoxigraph as ox
+
+from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph import facts, term_lists
+from ontokom_kg.graph.blanks import stable_names
+from ontokom_kg.graph.commit import commit, reread
+from ontokom_kg.graph.dataset import Dataset, is_ours
+from ontokom_kg.graph.files import limits, rdf, sheets
+from ontokom_kg.graph.names import OWL, RDF
+from ontokom_kg.graph.states import require_concepts
+from ontokom_kg.graph.texts import MAX_LABEL
+from ontokom_kg.graph.vocabulary import Vocabulary, build
+from ontokom_kg.store.terms import node, plain, sparql
+
+
+class Loaded(NamedTuple):
+    vocabulary: Vocabulary
+    counts: list[tuple[str, int, str]]  # file, number, of what
+    notes: list[str]
+
+
+def load(dataset: Dataset, paths: Sequence[Path]) -> Loaded:
+    quads, terms, counts, notes = [], [], [], []
+    for path in paths:
+        if limits.suffix(path) in sheets.SUFFIXES:
+            listed, remarks = term_lists.read(path)
+            terms += listed
+            counts.append((str(path), len(listed), "terms"))
+        else:
+            found, remarks = rdf.read(path)
+            quads += found
+            counts.append((str(path), len(found), "triples"))
+        notes += remarks
+
+    known = facts.read(dataset)
+    arriving = _add_facts(dataset, known, quads)
+    vocabulary = build(dataset, known)
+    if quads:
+        _check(vocabulary, arriving, ", ".join(name for name, _, unit in counts if unit == "triples"))
+    if imports := sorted(str(iri) for _, iri in known.user.pop(OWL.imports, ())):
+        notes.append(f"Did not follow {len(imports)} owl:imports. Load any that you need: {', '.join(imports)}")
+    if any(iri.startswith("file:///") for iri in arriving):
+        notes.append(
+            "Relative IRIs were resolved against file:/// and the file's name. Give the file a base to choose."
+        )
+    if terms:
+        notes += term_lists.adding(vocabulary, terms)[1]
+    if quads:
+        dataset.store.add(_without_repeats(dataset, _placed(dataset, quads)))
+        vocabulary = reread(vocabulary)
+    if terms:
+        outcome = commit(vocabulary, lambda now: term_lists.adding(now, terms)[0])
+        vocabulary = outcome.vocabulary
+        notes += [f"{link.evidence}: the parent waits for review, as {link.held}." for link in outcome.blocked]
+    return Loaded(vocabulary, counts, notes)
+
+
+def _placed(dataset: Dataset, quads: list[ox.Quad]) -> list[ox.Quad]:
+    """Each quad in the graph where it is to be stored. A file's graphs stay, unless that would hide them all."""
+
+    def graph(name: str) -> ox.NamedNode | ox.DefaultGraph:
+        return ox.DefaultGraph() if name == "default" else ox.NamedNode(name)
+
+    named = {name.value for name in {quad.graph_name for quad in quads} if isinstance(name, ox.NamedNode)}
+    chosen = dataset.config.graph
+    kept = named if not chosen or named.intersection(chosen) else set(filter(is_ours, named))
+    targets: dict[object, ox.NamedNode | ox.DefaultGraph] = {graph(name): graph(name) for name in kept}
+    targets |= {graph(LINKS_GRAPH): graph(dataset.links), graph(PROVENANCE_GRAPH): graph(dataset.provenance)}
+    home = graph(dataset.home)
+    return [ox.Quad(s, p, o, targets.get(name, home)) for s, p, o, name in quads]
+
+
+def _without_repeats(dataset: Dataset, quads: list[ox.Quad]) -> list[ox.Quad]:
+    """A store takes every blank node for a new one, so a file loaded twice would have its axioms twice."""
+    blank = ox.BlankNode
+    by_graph = defaultdict(list)
+    for quad in quads:
+        if type(quad.subject) is blank or type(quad.object) is blank:
+            by_graph[quad.graph_name].append(quad)
+    repeats = set()
+    for graph, candidates in by_graph.items():
+        where = "?s ?p ?o" if isinstance(graph, ox.DefaultGraph) else f"GRAPH {sparql(plain(graph))} {{ ?s ?p ?o }}"
+        stored = dataset.store.query(f"SELECT ?s ?p ?o WHERE {{ {where} FILTER(isBlank(?s) || isBlank(?o)) }}").rows
+        if stored:
+            present = set(stable_names(stored).values())
+            names = stable_names(tuple(map(plain, quad.triple)) for quad in candidates)
+            old = {node(name) for name, stable in names.items() if stable in present}
+            # A node that a new axiom shares with an old one must come along.
+            while shared := {
+                q.object for q in candidates if q.object in old and type(q.subject) is blank and q.subject not in old
+            }:
+                old -= shared
+            repeats |= {q for q in candidates if q.subject in old or (q.object in old and type(q.subject) is not blank)}
+    return [quad for quad in quads if quad not in repeats] if repeats else quads
+
+
+def _add_facts(dataset: Dataset, known: facts.Facts, quads: list[ox.Quad]) -> set[str]:
+    """Adds to the facts what the quads would, and returns the resources that those are about."""
+    wanted = {ox.NamedNode(name) for name in (*facts.properties(dataset.config), RDF.type, OWL.imports)}
+    subjects = set()
+    for quad in quads:
+        if quad.predicate in wanted:
+            subjects.add(subject := plain(quad.subject))
+            known.user[quad.predicate.value].append((subject, plain(quad.object)))
+    return subjects
+
+
+def _check(vocabulary: Vocabulary, arriving: set[str], files: str) -> None:
+    concepts = {iri: concept for iri, concept in vocabulary.concepts.items() if iri in arriving}
+    require_concepts(replace(vocabulary, concepts=concepts), files, "Give a SKOS, OWL or OBO vocabulary.")
+    for iri in arriving.intersection(vocabulary.stubs):
+        if len(vocabulary.concepts[iri].label) > MAX_LABEL:
+            raise InputError(
+                f"{files}: <{iri}> has a label longer than the limit of {MAX_LABEL:,} characters. Shorten it."
+            )

@@ -1,0 +1,66 @@
+"""Checks a whole dataset, and tells what was there before from what our triples cause."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ontokom_kg.graph import contents, facts, shacl
+from ontokom_kg.graph.names import OK, RDF
+from ontokom_kg.graph.shacl import Finding
+from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.store.terms import Triple, is_iri
+from ontokom_kg.tables import Table
+
+COLUMNS = ("severity", "origin", "shape", "concept", "label", "message")
+SEVERITIES = ["violation", "warning", "info"]
+
+
+def validate(vocabulary: Vocabulary, shapes: Sequence[Path], reason: bool, strict: bool) -> Table:
+    config = vocabulary.dataset.config
+    theirs = shacl.read_shapes(shapes)
+    data = contents.read(vocabulary.dataset)
+    relevant = {*facts.properties(config), RDF.type, OK.status, OK.child, OK.parent, OK.relation}
+
+    def findings(triples: set[Triple]) -> list[Finding]:
+        found = shacl.ask(triple for triple in triples if triple[1] in relevant)
+        # The shapes know only the standard label properties.
+        found = [
+            f for f in found if f.shape != "MissingLabel" or not config.label_properties or f.focus in vocabulary.stubs
+        ]
+        found += shacl.check(triples, theirs) if theirs else []
+        if reason:
+            from ontokom_kg.graph.reasoner import unsatisfiable
+
+            found += unsatisfiable(triples - data.provenance)
+        return found
+
+    now = findings(data.user | data.links | data.provenance)
+    old = {finding.key for finding in (findings(data.user) if now and (data.links or data.provenance) else now)}
+    judged = [(finding, finding.key not in old) for finding in now]
+    # A Turtle export has its records among the other triples.
+    judged += [(finding, bool(data.provenance)) for finding in shacl.check_records(data.provenance or data.user)]
+
+    rows = []
+    for finding, ours in judged:
+        message = finding.explained(vocabulary.label) + (_our_links(vocabulary, finding) if reason else "")
+        label = vocabulary.label(finding.focus) if is_iri(finding.focus) else ""
+        severity = finding.severity if finding.severity in SEVERITIES else "violation"
+        rows.append((severity, "ours" if ours else "before", finding.shape, finding.focus, label, message))
+    rows.sort(key=lambda row: (SEVERITIES.index(row[0]), row[1] != "ours", row[2:]))
+    violations = [row for row in rows if row[0] == "violation"]
+    caused = sum(row[1] == "ours" for row in violations)
+    summary = {
+        "concepts checked": len(vocabulary.concepts),
+        "records checked": sum(1 for _, p, _ in data.provenance or data.user if p == OK.child),
+        "violations from our triples": caused,
+        "violations there before": len(violations) - caused,
+        "warnings": len(rows) - len(violations),
+    }
+    return Table(COLUMNS, rows, summary, passed=not (violations if strict else caused))
+
+
+def _our_links(vocabulary: Vocabulary, finding: Finding) -> str:
+    """The links of ours on the way up from an unsatisfiable class."""
+    above = sorted(vocabulary.links.above(finding.focus)) if finding.shape == "Unsatisfiable" else []
+    ours = [s for concept in above for s in vocabulary.ledger.of(concept) if vocabulary.holds(s)]
+    named = ", ".join(f'"{vocabulary.label(s.child)}" under "{vocabulary.label(s.parent)}"' for s in ours)
+    return f"; our links on its way up: {named}" if named else ""
