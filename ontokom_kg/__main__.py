@@ -1,0 +1,4 @@
+from ontokom_kg.cli.main import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,81 @@
+"""Review in the terminal, and through a spreadsheet."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from ontokom_kg.cli.output import output_option, project, say, show
+
+IRIS = ["concept", "parent"]
+reviewer_option = click.option("--reviewer", metavar="NAME", help="Who decides; by default, your login name.")
+
+
+@click.group(invoke_without_command=True)
+@click.pass_context
+def review(context: click.Context) -> None:
+    """Accept or reject suggestions. Concepts and parents are given by IRI or label."""
+    if context.invoked_subcommand is None:
+        context.invoke(listing)
+
+
+@review.command("list")
+@click.option("--asserted", is_flag=True, help="The links that were asserted without review, least sure first.")
+@output_option
+def listing(asserted: bool, output: Path | None) -> None:
+    """List what waits. With -o, make a sheet for `review import`."""
+    with project() as it:
+        table = it.review_list(asserted=asserted)
+    show(table, output, hide=[*IRIS, "decision", "definition", "seen"])
+
+
+@review.command()
+@click.argument("names", metavar="[CONCEPT [PARENT]...]", nargs=-1)
+@click.option("--above", type=float, metavar="P", help="Accept every first suggestion with at least this confidence.")
+@click.option("--yes", is_flag=True, help="With --above, do not ask.")
+@reviewer_option
+def accept(names: tuple[str, ...], above: float | None, yes: bool, reviewer: str | None) -> None:
+    """Accept a concept's first suggestion, or any parents that you name."""
+    if above is not None and not yes:
+        with project() as it:
+            count = it.review_accept(*names, above=above, dry_run=True).summary["accepted"]
+        question = f"{count:,} first suggestions have a confidence of at least {above:g}."
+        if count and not sys.stdin.isatty():
+            raise click.UsageError(f"{question} Add --yes to accept them.")
+        if not count or not click.confirm(f"{question} Accept them?", err=True):
+            say("Nothing was accepted.")
+            return
+    with project() as it:
+        table = it.review_accept(*names, above=above, reviewer=reviewer)
+    show(table, hide=IRIS)
+
+
+@review.command()
+@click.argument("concept")
+@click.argument("parents", metavar="[PARENT]...", nargs=-1)
+@reviewer_option
+def reject(concept: str, parents: tuple[str, ...], reviewer: str | None) -> None:
+    """Reject the parents named. With none, withdraw the concept's links of ours, or else reject all."""
+    with project() as it:
+        table = it.review_reject(concept, *parents, reviewer=reviewer)
+    show(table, hide=IRIS)
+
+
+@review.command()
+@click.argument("concept")
+@reviewer_option
+def top(concept: str, reviewer: str | None) -> None:
+    """Make a concept a top concept."""
+    with project() as it:
+        table = it.review_top(concept, reviewer=reviewer)
+    show(table, hide=IRIS)
+
+
+@review.command("import")
+@click.argument("file", type=Path)
+@reviewer_option
+def importing(file: Path, reviewer: str | None) -> None:
+    """Apply a sheet whose `decision` cells say accept, reject or top."""
+    with project() as it:
+        table = it.review_import(file, reviewer=reviewer)
+    show(table, hide=IRIS)

@@ -1,0 +1,91 @@
+"""Commands that get a vocabulary in, look at it, and get it out."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from ontokom_kg.cli.output import output_option, project, show
+
+
+@click.command()
+@click.option(
+    "--store", metavar="URL", help="A SPARQL dataset, such as http://localhost:3030/ds. By default, embedded."
+)
+@click.option("--graph", metavar="IRI", multiple=True, help='The graph that holds the vocabulary, or "default".')
+@click.option("--query-url", metavar="URL", help="Where queries go, if not to --store.")
+@click.option("--update-url", metavar="URL", help="Where updates go, if not to --store.")
+@click.option("--user", metavar="NAME", help="For basic auth. The password comes from ONTOKOM_PASSWORD.")
+def init(graph: tuple[str, ...], **flags: Any) -> None:
+    """Make a project: look at the store and write a commented config."""
+    with project() as it:
+        table = it.init(graph=graph or None, **flags)
+    show(table)
+
+
+@click.command()
+@click.argument("files", metavar="FILE...", nargs=-1, required=True, type=Path)
+def load(files: tuple[Path, ...]) -> None:
+    """Add vocabularies (RDF, OWL, OBO) or term lists (txt, CSV, TSV, xlsx)."""
+    with project() as it:
+        table = it.load(*files)
+    show(table)
+
+
+@click.command()
+@click.argument("file", required=False, type=Path)
+@click.option("--scheme", metavar="IRI", help="Only this concept scheme.")
+@click.option("--graph", metavar="IRI", help="Only this graph.")
+@output_option
+def scan(file: Path | None, output: Path | None, **flags: Any) -> None:
+    """Show each concept's state, and why. `unlinked` ones get placed."""
+    with project() as it:
+        table = it.scan(file, **flags)
+    show(table, output, hide=["concept"])
+
+
+@click.command()
+@click.argument("file", required=False, type=Path)
+@click.option("--shapes", type=Path, multiple=True, metavar="FILE", help="Your own SHACL shapes, besides ours.")
+@click.option("--reason", is_flag=True, help="Also run HermiT, which needs Java.")
+@click.option("--strict", is_flag=True, help="Exit with 1 for violations that were there before, too.")
+@output_option
+def validate(file: Path | None, output: Path | None, **flags: Any) -> None:
+    """Check the vocabulary and our records against SHACL shapes."""
+    with project() as it:
+        table = it.validate(file, **flags)
+    show(table, output, hide=["concept", "label"])
+
+
+@click.command()
+@click.argument("file", required=False, type=Path)
+@click.option("--named", metavar="NAME", help="added, ancestors, descendants, least-sure, provenance or unlinked.")
+@click.option("--concept", help="The IRI or label that ancestors, descendants and provenance ask about.")
+@click.option("--run", help="The run that `added` asks about; by default, the last.")
+@output_option
+def query(file: Path | None, output: Path | None, **flags: Any) -> None:
+    """Answer a read-only SPARQL query from FILE, or from - for standard input."""
+    from ontokom_kg.graph.files import limits
+
+    if file is None and (flags["named"] or sys.stdin.isatty()):
+        text = None
+    else:
+        path = file or Path("-")
+        text = limits.text(path, sys.stdin.buffer.read() if str(path) == "-" else limits.content(path))
+    with project() as it:
+        table = it.query(text, **flags)
+    show(table, output, hide=["concept", "parent", "ancestor", "descendant"] if flags["named"] else [])
+
+
+@click.command()
+@click.option(
+    "-o", "--output", type=Path, required=True, metavar="FILE", help=".ttl, .rdf, .owl, .jsonld, .nt, .nq or .trig"
+)
+@click.option("--additions", is_flag=True, help="Only our triples.")
+@click.option("--protege", is_flag=True, help="For Protégé: provenance as axiom annotations, SKOS as a class tree.")
+def export(output: Path, **flags: Any) -> None:
+    """Write the vocabulary, our links and their provenance as RDF."""
+    with project() as it:
+        table = it.export(output, **flags)
+    show(table)

@@ -1,0 +1,218 @@
+"""The Python API: a method for each command, with a keyword for each flag."""
+
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ontokom_kg import config
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph import export
+from ontokom_kg.store.embedded import EmbeddedStore
+from ontokom_kg.tables import Table
+from ontokom_kg.types import Progress, quiet
+from ontokom_kg.workflows import enrich, reports, review, review_sheet, start, suggest
+from ontokom_kg.workflows.suggest import Evaluation
+from ontokom_kg.workspace import Workspace, opened
+
+File = str | Path
+
+
+class Project:
+    """A project folder. Any setting of `ontokom.toml` can be given as a keyword, here or to a method.
+
+    Each call opens the store and closes it again, so other programs can use the project in between.
+    """
+
+    def __init__(self, folder: File = ".", progress: Progress = quiet, **settings: Any) -> None:
+        self.folder, self.progress, self.settings = Path(folder), progress, settings
+
+    def _open(self, file: File | None = None, **settings: Any) -> AbstractContextManager[Workspace]:
+        given = {key: value for key, value in settings.items() if value is not None}
+        return opened(self.folder, self.progress, file, **(self.settings | given))
+
+    def init(self, **settings: Any) -> Table:
+        """Make the project, for example with `store=URL` and `graph=IRI`."""
+        return start.init(self.folder, self.progress, **(self.settings | settings))
+
+    def load(self, *files: File) -> Table:
+        """Add vocabularies or term lists."""
+        with self._open() as workspace:
+            return start.load(workspace, [Path(file) for file in files])
+
+    def scan(self, file: File | None = None, **settings: Any) -> Table:
+        """Each concept's state, and the reason."""
+        with self._open(file, **settings) as workspace:
+            return reports.scan(workspace, workspace.read())
+
+    def suggest(
+        self,
+        file: File | None = None,
+        *,
+        term: str | Sequence[str] = (),
+        top: int = 5,
+        explain: bool = False,
+        **settings: Any,
+    ) -> Table:
+        """Rank parents for the unlinked concepts, or for new terms. Nothing is written to the store."""
+        with self._open(file, **settings) as workspace:
+            return suggest.suggest(workspace, [term] if isinstance(term, str) else term, top, explain)
+
+    def evaluate(self, file: File | None = None, *, plot: File | None = None, **settings: Any) -> Evaluation:
+        """Hide known links and find them again. The table's `curve` has precision by confidence."""
+        with self._open(file, **settings) as workspace:
+            return suggest.evaluate(workspace, Path(plot) if plot else None)
+
+    def enrich(
+        self, *, dry_run: bool = False, review_only: bool = False, force: bool = False, **settings: Any
+    ) -> Table:
+        """One pass: assert the sure links and queue the rest. `precision` and `limit` are settings."""
+        with self._open(**settings) as workspace:
+            table = enrich.enrich(workspace, dry_run, review_only, force)
+            if not dry_run and reports.overdue(workspace):
+                workspace.remember("daemon", None)
+            return table
+
+    def review_list(self, *, asserted: bool = False) -> Table:
+        """The suggestions that wait or, with `asserted`, the links that nobody has reviewed."""
+        with self._open() as workspace:
+            return review_sheet.listing(workspace.read(), asserted)
+
+    def review_accept(
+        self,
+        concept: str | None = None,
+        *parents: str,
+        above: float | None = None,
+        dry_run: bool = False,
+        **settings: Any,
+    ) -> Table:
+        """Accept a concept's first suggestion or the parents named; or every first suggestion `above` a confidence."""
+        if (concept is None) == (above is None):
+            raise InputError("Name a concept, or give --above a confidence, but not both.")
+        with self._open(**settings) as workspace:
+            now = workspace.read()
+            if concept is not None:
+                decisions = [review.accepting(now, now.find(concept), [now.find(parent) for parent in parents])]
+            else:
+                decisions = review.above(now, above or 0)
+            table = review.decide(now, decisions, workspace.person, dry_run)[0]
+            return table if concept is None else review.checked(table)
+
+    def review_reject(self, concept: str, *parents: str, **settings: Any) -> Table:
+        """Reject the parents named. With none, withdraw the concept's links of ours, or else reject all suggestions."""
+        with self._open(**settings) as workspace:
+            now = workspace.read()
+            decision = review.rejecting(now, now.find(concept), [now.find(parent) for parent in parents])
+            return review.checked(review.decide(now, [decision], workspace.person)[0])
+
+    def review_top(self, concept: str, **settings: Any) -> Table:
+        """Make a concept a top concept."""
+        with self._open(**settings) as workspace:
+            now = workspace.read()
+            decision = review.Decision(iri := now.find(concept), now.stamp(iri), top=True)
+            return review.checked(review.decide(now, [decision], workspace.person)[0])
+
+    def review_import(self, file: File, **settings: Any) -> Table:
+        """Apply the `decision` column of a sheet that `review_list` saved."""
+        with self._open(**settings) as workspace:
+            now = workspace.read()
+            return review.decide(now, review_sheet.decisions(now, Path(file)), workspace.person)[0]
+
+    def why(self, concept: str) -> Table:
+        """All that was suggested and decided for a concept, given by IRI or label."""
+        with self._open() as workspace:
+            return reports.why(workspace.read(), concept)
+
+    def undo(self, run: str = "last", **settings: Any) -> Table:
+        """Take back what a run asserted."""
+        with self._open(**settings) as workspace:
+            return review.undo(workspace.read(allow_empty=True), run, workspace.person)[0]
+
+    def status(self) -> Table:
+        """Counts and runs. It has not `passed` when the daemon's last good pass is overdue."""
+        with self._open() as workspace:
+            return reports.status(workspace)
+
+    def validate(
+        self,
+        file: File | None = None,
+        *,
+        shapes: File | Sequence[File] = (),
+        reason: bool = False,
+        strict: bool = False,
+    ) -> Table:
+        """Run the SHACL shapes and, with `reason`, HermiT."""
+        from ontokom_kg.graph.validate import validate
+
+        with self._open(file) as workspace:
+            paths = [*workspace.config.shapes, *([shapes] if isinstance(shapes, File) else shapes)]
+            vocabulary = workspace.read()
+            self.progress("Validating", 0, 0)
+            table = validate(vocabulary, [Path(path) for path in paths], reason, strict or file is not None)
+            return replace(table, notes=workspace.notes)
+
+    def query(
+        self, text: str | None = None, *, named: str | None = None, concept: str | None = None, run: str | None = None
+    ) -> Table:
+        """Answer a read-only SPARQL query, or a named one, over the vocabulary and what was learned."""
+        with self._open() as workspace:
+            if named and text is None:
+                text = reports.named_query(workspace.read(), named, concept, run)
+            elif named or not (text and text.strip()):
+                raise InputError(f"Give a query, or else --named and one of {', '.join(reports.NAMED)}.")
+            return reports.answered(workspace.store.query(*reports.prepared(text, workspace.dataset().together)))
+
+    def export(self, output: File, *, additions: bool = False, protege: bool = False) -> Table:
+        """Write the vocabulary, our links and their provenance in the format of the file's extension."""
+        export.rdf_format(Path(output))
+        with self._open() as workspace:
+            count = export.export(workspace.read(), Path(output), additions, protege)
+        return Table((), [], {"file": str(output), "triples": count})
+
+    def daemon(
+        self, *, every: str | None = None, schedule: str | None = None, review_only: bool = False, **settings: Any
+    ) -> None:
+        """A pass now and then on the schedule, with the page, until SIGTERM."""
+        from ontokom_kg import daemon
+
+        timetable = daemon.timetable(every, schedule)
+        with self._open(**settings) as workspace:
+            daemon.run(workspace, timetable, review_only)
+
+    def serve(self, **settings: Any) -> None:
+        """The page alone, until SIGTERM."""
+        from ontokom_kg import daemon
+
+        with self._open(**settings) as workspace:
+            daemon.run(workspace, None)
+
+    def pause(self) -> None:
+        """Let the daemon skip its passes, also after a restart."""
+        with self._open() as workspace:
+            workspace.remember("paused", True)
+
+    def resume(self) -> None:
+        with self._open() as workspace:
+            workspace.remember("paused", False)
+
+    def terms(self, *corpus: File, **options: Any) -> Any:
+        """The ranked domain terms of some documents. It needs no project."""
+        from ontokom_kg import learn
+
+        settings = config.read(self.folder, **self.settings)
+        return learn.terms(Workspace(self.folder, settings, EmbeddedStore(), self.progress), corpus, **options)
+
+    def learn(self, *corpus: File, **options: Any) -> Any:
+        """Learn a draft ontology from documents, into the store."""
+        from ontokom_kg import learn
+
+        with self._open() as workspace:
+            return learn.learn(workspace, corpus, **options)
+
+    def categorize(self, **options: Any) -> Any:
+        """Cluster the vocabulary's concepts into categories."""
+        from ontokom_kg import learn
+
+        with self._open() as workspace:
+            return learn.categorize(workspace, **options)

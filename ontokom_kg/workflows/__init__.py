@@ -1,0 +1,1 @@
+"""One file for each thing that a user asks for. Each reads once, computes, and commits once."""

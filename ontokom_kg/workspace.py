@@ -1,0 +1,101 @@
+"""What every workflow works with: the settings, the open store, the encoder, and the project's small state files."""
+
+import getpass
+import json
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from ontokom_kg import config as settings
+from ontokom_kg.config import Config
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph import vocabulary
+from ontokom_kg.graph.dataset import Dataset
+from ontokom_kg.graph.load import load
+from ontokom_kg.graph.states import Standing, State, require_concepts
+from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.store import Store
+from ontokom_kg.store.connect import connect
+from ontokom_kg.store.embedded import EmbeddedStore
+from ontokom_kg.tables import replacing
+from ontokom_kg.types import Encoder, Progress, quiet
+
+
+@dataclass
+class Workspace:
+    folder: Path
+    config: Config
+    store: Store
+    progress: Progress = quiet
+    file: Path | None = None  # set when the work is on one file, and nothing is kept
+    notes: list[str] = field(default_factory=list)  # on reading that file
+    _loaded: Vocabulary | None = None
+    _encoders: dict[str, Encoder] = field(default_factory=dict)
+
+    def dataset(self) -> Dataset:
+        return Dataset(self.store, self.config)
+
+    def read(self, allow_empty: bool = False) -> Vocabulary:
+        self.progress("Reading the vocabulary", 0, 0)
+        found = self._loaded or vocabulary.read(self.dataset())
+        return found if allow_empty else require_concepts(found, "the store", "Add some with `ontokom load FILE`.")
+
+    def encoder(self, language: str) -> Encoder:
+        if language not in self._encoders:
+            from ontokom_kg.vectors.choice import chosen_encoder
+
+            self._encoders[language] = chosen_encoder(self.config, language)
+        return self._encoders[language]
+
+    @property
+    def person(self) -> str:
+        try:
+            return self.config.reviewer or getpass.getuser()
+        except (KeyError, OSError):  # a container's user may have no name
+            return "unknown"
+
+    def recall(self, name: str) -> Any:
+        """What `remember` kept, or None. Nothing here is a decision: those live in the store."""
+        path = self.folder / "state" / f"{name}.json"
+        try:
+            return None if self.file else json.loads(path.read_text("utf-8"))
+        except (FileNotFoundError, ValueError):
+            return None
+
+    def remember(self, name: str, value: Any) -> None:
+        if not self.file:
+            (self.folder / "state").mkdir(exist_ok=True)
+            with replacing(self.folder / "state" / f"{name}.json") as draft:
+                draft.write_text(json.dumps(value), "utf-8")
+
+    def new_roots(self, now: Vocabulary, states: dict[str, Standing], keep: bool = True) -> set[str]:
+        """The roots that `learn` made, or that were not there when the project first saw the vocabulary."""
+        runs, minted = now.ledger.runs, now.ledger.minted
+        roots = {iri for iri, (state, _) in states.items() if state is State.ROOT}
+        learned = {iri for iri in roots if minted.get(iri) in runs and runs[minted[iri]].kind == "learn"}
+        if (known := self.recall("roots")) is None:
+            known = sorted(roots - learned)
+            if states and keep:
+                self.remember("roots", known)
+        return roots.difference(known)
+
+
+@contextmanager
+def opened(folder: Path, progress: Progress, file: str | Path | None = None, **flags: Any) -> Iterator[Workspace]:
+    """The project's workspace or, given a file, one in memory that holds that file."""
+    config = settings.read(folder, **flags)
+    if file is not None:
+        in_project = (folder / settings.FILE).exists() and flags.get("graph") is None
+        # A project's graphs are those of its store, and mean nothing in a file.
+        defaults = {key: Config.model_fields[key].default for key in ("graph", "links_graph") if in_project}
+        workspace = Workspace(folder, config.model_copy(update=defaults), EmbeddedStore(), progress, Path(file))
+        progress(f"Reading {Path(file).name}", 0, 0)
+        workspace._loaded, _, workspace.notes = load(workspace.dataset(), [Path(file)])
+        yield workspace
+    elif (folder / settings.FILE).exists():
+        with closing(connect(folder, config)) as store:
+            yield Workspace(folder, config, store, progress)
+    else:
+        raise InputError(f"{folder.resolve()} is not a project. Run `ontokom init` there, or name one with -C DIR.")
