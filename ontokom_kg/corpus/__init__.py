@@ -1,1 +1,1 @@
-"""Text to terms, patterns and counts. Knows no RDF."""
+"""English text to terms, tokens and seed links. Knows no RDF."""

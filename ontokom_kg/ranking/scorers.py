@@ -16,6 +16,11 @@ BACKENDS = {
     "cnn": "ontokom_kg.ranking.cnn",
     "nearest": "ontokom_kg.ranking.nearest",
     "head": "ontokom_kg.ranking.head",
+    "synonym": "ontokom_kg.ranking.paper.synonym",
+    "offset": "ontokom_kg.ranking.paper.offset",
+    "svm": "ontokom_kg.ranking.paper.svm",
+    "ctree": "ontokom_kg.ranking.paper.ctree",
+    "paper-cnn": "ontokom_kg.ranking.paper.cnn",
 }
 BLENDS = {"default": ("network", "cnn")}
 """The first backend scores every candidate, the others its best few. Any backend's name is a scorer too."""

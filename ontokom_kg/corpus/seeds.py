@@ -1,0 +1,126 @@
+"""The first links of a draft, from head words, patterns and WordNet. They aim to be right rather than many."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from math import log10
+from typing import NamedTuple, TypeVar
+
+import networkx as nx
+
+from ontokom_kg.corpus import english
+from ontokom_kg.corpus.patterns import Match
+from ontokom_kg.corpus.terms import Term
+from ontokom_kg.ranking.arrays import Floats
+
+_WEAK_PATTERNS = {
+    "including",
+    "is a",
+    "called",
+    "this … is called",
+    "the … Name",
+}  # these often state a part or a role, so count half
+RELATED = 0.15  # the least cosine of a child and its parent
+_RARE = 20  # occurrences
+
+Node = TypeVar("Node", int, str)
+
+
+class Seed(NamedTuple):
+    child: int
+    parent: int
+    source: str  # "head word", "pattern" or "wordnet"
+    evidence: str  # a sentence, or synsets
+    document: str = ""
+
+
+class Seeding(NamedTuple):
+    seeds: list[Seed]
+    keepers: list[int]  # for each term, the one whose concept it names: itself, or a better synonym
+
+
+def _stems(term: Term) -> list[str]:
+    return [english.stem(word) for word in term.label.split()]
+
+
+def has_kinds(term: Term) -> bool:
+    """Nothing is a kind of an individual, of the only one there is ("the universe"), or of a vague word."""
+    is_unique = 50 * term.plural < term.occurrences and 3 * term.definite > 2 * term.alone
+    return not (term.is_name or is_unique or term.label.lower() in english.VAGUE)
+
+
+def are_related(terms: Sequence[Term], vectors: Floats, child: int, parent: int) -> bool:
+    """Whether two terms keep like company. A rare term's vector is too rough to tell."""
+    is_rare = min(terms[child].occurrences, terms[parent].occurrences) < _RARE
+    return is_rare or bool(vectors[child] @ vectors[parent] >= RELATED)
+
+
+def head_seeds(terms: Sequence[Term], vectors: Floats) -> Iterator[Seed]:
+    """A spiral galaxy is a galaxy."""
+    numbers = {" ".join(_stems(term)): number for number, term in enumerate(terms)}
+    for child, term in enumerate(terms):
+        stems = _stems(term)
+        heads = (numbers.get(" ".join(stems[start:])) for start in range(1, len(stems)))
+        parent = next((head for head in heads if head is not None), None)
+        if parent is None or not has_kinds(terms[parent]):
+            continue
+        # A black hole is no hole: the text speaks of it more than of holes.
+        is_idiom = term.alone > terms[parent].alone
+        # "The Crab Nebula" is a nebula, but "Stephen King" is no king.
+        is_personal = term.is_name and 3 * term.definite < term.alone
+        if not (is_idiom or is_personal) and are_related(terms, vectors, child, parent):
+            yield Seed(child, parent, "head word", term.sentence, term.source)
+
+
+def pattern_seeds(terms: Sequence[Term], vectors: Floats, matches: Iterable[Match]) -> Iterator[Seed]:
+    """Each term's best attested parent, if the text says it often enough and seldom says the reverse."""
+    said: defaultdict[tuple[int, int], dict[str, Match]] = defaultdict(dict)
+    for match in matches:
+        said[match.child, match.parent].setdefault(match.sentence, match)
+    support: defaultdict[int, Counter[int]] = defaultdict(Counter)
+    for (child, parent), found in said.items():
+        patterns = Counter(match.pattern for match in found.values())
+        # A second wording is worth more than the first one again.
+        support[child][parent] = sum(n**0.5 / (1 + (name in _WEAK_PATTERNS)) for name, n in patterns.items())
+
+    for child, parents in sorted(support.items()):
+        if terms[child].label in english.VAGUE:
+            continue
+        # The more a term is used, the more often a pattern catches it by chance.
+        needed = max(0.5, log10(terms[child].occurrences) - 1)
+        for parent, weight in parents.most_common():
+            is_contested = 2 * support.get(parent, Counter())[child] >= weight or 2 * weight < max(parents.values())
+            is_narrower = _stems(terms[parent])[-1] == _stems(terms[child])[-1]
+            is_related = are_related(terms, vectors, child, parent)
+            if weight >= needed and is_related and has_kinds(terms[parent]) and not (is_contested or is_narrower):
+                best = min(said[child, parent].values(), key=lambda m: (m.pattern in _WEAK_PATTERNS, len(m.sentence)))
+                yield Seed(child, parent, "pattern", best.sentence[:500], best.source)
+                break
+
+
+def long_forms(terms: Sequence[Term], seeds: Iterable[Seed]) -> Iterator[tuple[int, int]]:
+    """Once a white dwarf is known to be a star, "white dwarf star" is only another name for it."""
+    numbers = {english.stems(term.label): number for number, term in enumerate(terms)}
+    for child, parent, *_ in seeds:
+        if (long := numbers.get(english.stems(f"{terms[child].label} {terms[parent].label}"))) is not None:
+            yield child, long
+
+
+def tidy(links: Iterable[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
+    """Without cycles and without links that others imply. Where links clash, the earlier one stays."""
+    graph = nx.DiGraph()
+    for child, parent in links:
+        graph.add_nodes_from((child, parent))
+        if not nx.has_path(graph, parent, child):
+            graph.add_edge(child, parent)
+    return sorted(nx.transitive_reduction(graph).edges)
+
+
+def combine(size: int, seeds: Sequence[Seed], synonyms: Iterable[tuple[int, int]]) -> Seeding:
+    """One tidy hierarchy, with synonyms merged into their best term. A link is credited to its first source."""
+    keepers = list(range(size))
+    for group in nx.connected_components(nx.Graph(list(synonyms))):
+        for term in group:
+            keepers[term] = min(group)
+    seeds = [seed._replace(child=keepers[seed.child], parent=keepers[seed.parent]) for seed in seeds]
+    first = {seed[:2]: seed for seed in reversed(seeds)}
+    return Seeding([first[link] for link in tidy(seed[:2] for seed in seeds)], keepers)

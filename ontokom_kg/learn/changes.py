@@ -1,0 +1,85 @@
+"""What a draft asks of the store: a whole ontology where there is no vocabulary, and proposals where there is one."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from ontokom_kg.corpus import english
+from ontokom_kg.corpus.seeds import Seed, tidy
+from ontokom_kg.graph.change import Change
+from ontokom_kg.graph.names import mint
+from ontokom_kg.graph.records import Status, Suggestion
+from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.learn.draft import Draft
+from ontokom_kg.types import Concept
+from ontokom_kg.vectors.categories import nearest_categories
+
+
+def is_draft(vocabulary: Vocabulary) -> bool:
+    """Whether `learn` made every concept there is."""
+    runs, minted = vocabulary.ledger.runs, vocabulary.ledger.minted
+    learned = {iri for iri, run in runs.items() if run.kind == "learn"}
+    return all(minted.get(iri) in learned for iri in vocabulary.concepts.keys() - vocabulary.proposed)
+
+
+def concepts_of(vocabulary: Vocabulary, draft: Draft) -> list[Concept]:
+    """Each term's concept: the vocabulary's if that has it in any spelling ("Galaxies"), else a new one."""
+    known = vocabulary.concepts.values()
+    by_stems = {english.stems(name): concept for concept in known for name in concept.synonyms}
+    by_stems |= {english.stems(concept.label): concept for concept in known}
+    names = defaultdict(list)
+    for term, keeper in zip(draft.terms, draft.seeding.keepers, strict=True):
+        names[keeper] += [term.label, *term.synonyms]
+    concepts = {}
+    for keeper, (_, *synonyms) in names.items():
+        term = draft.terms[keeper]
+        iri = mint(vocabulary.dataset.config.namespace, term.label)
+        definition, example = (term.sentence, "") if term.is_defined else ("", term.sentence)
+        new = Concept(iri, term.label, definition, tuple(synonyms), example=example, source=term.source)
+        concepts[keeper] = by_stems.get(english.stems(term.label), new)
+    return [concepts[keeper] for keeper in draft.seeding.keepers]
+
+
+def change(vocabulary: Vocabulary, draft: Draft) -> Change:
+    concepts = concepts_of(vocabulary, draft)
+    seeds = {(concepts[seed.child].iri, concepts[seed.parent].iri): seed for seed in draft.seeding.seeds}
+    if not is_draft(vocabulary):
+        offers = [
+            _suggestion(child, parent, seed, Status.PENDING)
+            for (child, parent), seed in seeds.items()
+            if child != parent and vocabulary.is_live(parent) and parent not in vocabulary.proposed
+            if not (vocabulary.links.parents.get(child) or child in vocabulary.tops or child in vocabulary.retired)
+        ]
+        return Change("learn", offers, proposals=concepts)
+
+    # An earlier draft's links stand, except for unreviewed seeds that the new links imply.
+    seeds = {link: seed for link, seed in seeds.items() if not vocabulary.was_overruled(link[0])}
+    earlier = [(child, parent) for child, parents in vocabulary.links.parents.items() for parent in sorted(parents)]
+    kept = set(tidy([*earlier, *seeds]))
+    implied = (vocabulary.ledger.get(*link) for link in earlier if link not in kept)
+    new = [link for link in seeds if link in kept and link not in vocabulary.links]
+    return Change(
+        "learn",
+        [_suggestion(*link, seeds[link], Status.ACCEPTED) for link in new],
+        [old for old in implied if old and old.source and not old.reviewer],
+        concepts=concepts,
+        as_classes=draft.options.model == "owl" if draft.options.model else None,
+        categories=_categories(vocabulary, concepts, draft),
+    )
+
+
+def _suggestion(child: str, parent: str, seed: Seed, status: Status) -> Suggestion:
+    evidence = f"{seed.evidence} [{seed.document}]" if seed.document else seed.evidence
+    return Suggestion(child, parent, status, evidence=evidence, source=seed.source)
+
+
+def _categories(vocabulary: Vocabulary, concepts: Sequence[Concept], draft: Draft) -> dict[str, list[str]]:
+    """The draft's categories. Concepts learned from other text join the nearest."""
+    names, members, _ = draft.categories
+    category = {concept.iri: members[keeper] for concept, keeper in zip(concepts, draft.seeding.keepers, strict=True)}
+    if others := sorted(vocabulary.concepts.keys() - vocabulary.proposed - category.keys()):
+        vectors = draft.words.encode([vocabulary.label(iri) for iri in others])
+        category |= zip(others, nearest_categories(vectors, draft.vectors, members), strict=True)
+    grouped = defaultdict(list)
+    for iri, number in category.items():
+        grouped[names[number]].append(iri)
+    return grouped

@@ -1,0 +1,225 @@
+"""Text to a draft ontology, stage by stage. A stage runs when first asked for, and only if its result is not saved."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from importlib.util import find_spec
+from pathlib import Path
+
+import joblib
+import numpy as np
+
+from ontokom_kg.corpus import terms, tokens
+from ontokom_kg.corpus.markup import OPTIONAL_PARSERS
+from ontokom_kg.corpus.patterns import Match
+from ontokom_kg.corpus.readers import Reader, find_files
+from ontokom_kg.corpus.seeds import Seed, Seeding, combine, head_seeds, long_forms, pattern_seeds
+from ontokom_kg.corpus.shards import Workers, write_shards
+from ontokom_kg.corpus.terms import Ranking, Term
+from ontokom_kg.errors import InputError, MissingError
+from ontokom_kg.learn.options import TRAINERS, Options
+from ontokom_kg.learn.stages import Stage, stamps
+from ontokom_kg.ranking.arrays import Floats
+from ontokom_kg.types import Progress, quiet
+from ontokom_kg.vectors.categories import Categories, find_categories
+from ontokom_kg.vectors.clusters import Validity
+from ontokom_kg.vectors.files import load_arrays, save_arrays, saved
+from ontokom_kg.vectors.words import WordVectors, train_word2vec
+
+_JOINED = 100_000  # the best phrases that may become one token
+
+
+class Draft:
+    def __init__(self, corpus: Sequence[Path], root: Path, options: Options, progress: Progress = quiet) -> None:
+        self.root, self.options, self.progress = root.resolve(), options, progress
+        self.notes: list[str] = []
+        self.workers = Workers(options.jobs, options.scheduler, progress)
+        self.files = [(path, name) for path, name in find_files(corpus) if self.root not in path.parents]
+        if not self.files:
+            raise InputError("The corpus holds no files. Name a file or a folder of documents.")
+        parsers = [name for name in OPTIONAL_PARSERS if find_spec(name)]
+        # A stage's inputs are its own settings and all that the stages before it had.
+        self._text_inputs = [
+            self.files,
+            stamps(path for path, _ in self.files),
+            options.encoding,
+            options.wiki_category,
+            parsers,
+        ]
+        self._term_inputs = [self._text_inputs, options.top]
+        self._token_inputs = [self._text_inputs, options.min_count]
+        self._vector_inputs: list = [
+            self._token_inputs,
+            options.vectors,
+            options.dimensions,
+            options.window,
+            options.epochs,
+        ]
+        if options.vectors not in TRAINERS:
+            self._vector_inputs = stamps([Path(options.vectors)])
+        self._category_inputs = [self._term_inputs, self._vector_inputs, options.clustering, options.categories]
+
+    @cached_property
+    def reading(self) -> dict:
+        """The shards' names, and what could not be read."""
+        folder = Stage(self.root, "text", self._text_inputs).folder
+
+        def read() -> dict:
+            reader, shards = Reader(self.options.encoding, self.options.wiki_category), []
+            for shard in write_shards(reader.read(self.files), folder):
+                shards.append(shard.name)
+                self.progress("Reading", len(shards), 0)
+            if not shards:
+                in_categories = " in those categories" if self.options.wiki_category else ""
+                raise InputError(
+                    "\n".join([f"No text{in_categories} could be read from the corpus.", *reader.unreadable[:20]])
+                )
+            return {"shards": shards, "unreadable": reader.unreadable}
+
+        reading = saved(folder / "reading.npz", read)
+        self.notes += [f"Could not read {problem}" for problem in reading["unreadable"]]
+        return reading
+
+    @cached_property
+    def tagged(self) -> list[Path]:
+        shards = [self.root / "text" / name for name in self.reading["shards"]]
+        return self.workers.run(
+            "Tagging", terms.count_shard, shards, Stage(self.root, "tagged", self._text_inputs).folder
+        )
+
+    @cached_property
+    def ranking(self) -> Ranking:
+        tagged = self.tagged
+        ranking = Ranking(**saved(self.root / "tagged" / "ranking.npz", lambda: terms.rank(tagged)._asdict()))
+        if not len(ranking.counts):
+            raise InputError("No noun phrase occurs twice in the corpus. Give it more running English text.")
+        return ranking
+
+    @cached_property
+    def _gathered(self) -> dict:
+        ranking, folder = self.ranking, Stage(self.root, "terms", self._term_inputs).folder
+        keys = ranking.counts["key"][: self.options.top or round(1.6 * ranking.tokens**0.5)]
+
+        def gather() -> dict:
+            parts = self.workers.run(
+                "Finding sentences", terms.gather_shard, self.tagged, folder, keys, ranking.acronyms
+            )
+            return dict(zip(("terms", "matches"), terms.describe(ranking, parts), strict=True))
+
+        return saved(folder / "terms.npz", gather)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [Term(*fields) for fields in self._gathered["terms"]]
+
+    @cached_property
+    def joined(self) -> list[Path]:
+        best, folder = self.ranking.counts[:_JOINED], Stage(self.root, "tokens", self._token_inputs).folder
+        keys = best["key"][best["alone"] >= self.options.min_count]
+        return self.workers.run("Joining terms", tokens.join_shard, self.tagged, folder, keys, self.ranking.acronyms)
+
+    @cached_property
+    def vocabulary(self) -> dict:
+        joined, least = self.joined, self.options.min_count
+        found = saved(self.root / "tokens" / "vocabulary.npz", lambda: tokens.count_tokens(joined, least))
+        if len(found["counts"]) < 2:
+            raise InputError(f"Too few words occur {least} times to train vectors. Add text, or lower --min-count.")
+        return found
+
+    @cached_property
+    def cooccurrences(self) -> list[Path]:
+        window, counts = self.options.window, self.vocabulary["counts"]
+        folder = Stage(self.root, "cooccurrences", self._token_inputs, window).folder
+        shared = self.root / "tokens" / "vocabulary.npz", window
+        return self.workers.run(
+            f"Pairing {len(counts):,} words", tokens.cooccurrence_shard, self.joined, folder, *shared
+        )
+
+    @property
+    def words_file(self) -> Path:
+        return self.root / "vectors" / "words.npz" if self.options.vectors in TRAINERS else Path(self.options.vectors)
+
+    @cached_property
+    def words(self) -> WordVectors:
+        options = self.options
+        if options.vectors not in TRAINERS:
+            return WordVectors.load(options.vectors)
+        counts, folder = self.vocabulary["counts"], Stage(self.root, "vectors", self._vector_inputs).folder
+
+        def train() -> dict:
+            if options.vectors == "glove":
+                vectors = self._glove(folder / "checkpoint.npz", options.epochs or 30)
+            else:
+                self.progress("Training word2vec", 0, 0)
+                settings = options.dimensions, options.window, options.epochs or 5, options.jobs or joblib.cpu_count()
+                vectors = train_word2vec(tokens.Lines(self.joined), counts, *settings)
+            return {"tokens": list(counts), "vectors": centred(vectors), "forms": self.vocabulary["forms"]}
+
+        words = WordVectors(**saved(self.words_file, train))
+        (folder / "checkpoint.npz").unlink(missing_ok=True)
+        return words
+
+    def _glove(self, checkpoint: Path, epochs: int) -> Floats:
+        from ontokom_kg.vectors import glove
+
+        if checkpoint.exists():
+            state = glove.State(**load_arrays(checkpoint))
+        else:
+            state = glove.start(len(self.vocabulary["counts"]), self.options.dimensions)
+        for reached in glove.train(tokens.add_cooccurrences(self.cooccurrences), state, epochs, self.options.jobs):
+            save_arrays(checkpoint, **reached._asdict())
+            self.progress("Training GloVe", reached.epoch, epochs)
+        return state.vectors.sum(axis=0)
+
+    @cached_property
+    def vectors(self) -> Floats:
+        """Of each term. One that is too rare to have its own is known by its sentence."""
+        has_own = [self.words.find(term.label) is not None for term in self.terms]
+        texts = [
+            term.label if own else f"{term.label} {term.sentence}"
+            for term, own in zip(self.terms, has_own, strict=True)
+        ]
+        return self.words.encode(texts)
+
+    @cached_property
+    def categories(self) -> Categories:
+        def cluster() -> dict:
+            labels, vectors = [term.label for term in self.terms], self.vectors
+            self.progress("Finding categories", 0, 0)
+            weights = 1 / np.log(np.arange(len(labels)) + 20)
+            return find_categories(labels, vectors, weights, self.options.clustering, self.options.categories)._asdict()
+
+        found = saved(Stage(self.root, "categories", self._category_inputs).folder / "categories.npz", cluster)
+        return Categories(found["names"], found["members"], [Validity(*scores) for scores in found["validity"]])
+
+    @cached_property
+    def seeding(self) -> Seeding:
+        def seed(with_wordnet: bool) -> Seeding:
+            stage = Stage(self.root, "seeds", self._category_inputs, self.options.wordnet_folder)
+            name = "with-wordnet.npz" if with_wordnet else "from-text.npz"
+            found = saved(stage.folder / name, lambda: self._seed(with_wordnet)._asdict())
+            return Seeding([Seed(*fields) for fields in found["seeds"]], found["keepers"])
+
+        try:
+            return seed(not self.options.no_wordnet)
+        except MissingError as error:
+            self.notes.append(f"{error} This run took its seed links from patterns and head words alone.")
+            return seed(False)
+
+    def _seed(self, with_wordnet: bool) -> Seeding:
+        self.progress("Finding seed links", 0, 0)
+        matches = (Match(*fields) for fields in self._gathered["matches"])
+        seeds = [*head_seeds(self.terms, self.vectors), *pattern_seeds(self.terms, self.vectors, matches)]
+        synonyms = []
+        if with_wordnet:
+            from ontokom_kg.corpus import wordnet
+
+            reader = wordnet.open_wordnet(self.options.wordnet_folder)
+            senses = wordnet.choose_senses(reader, self.terms, self.vectors, self.categories.members, self.words)
+            seeds += wordnet.wordnet_seeds(reader, self.terms, self.vectors, senses)
+            synonyms = list(wordnet.wordnet_synonyms(self.vectors, senses))
+        return combine(len(self.terms), seeds, [*synonyms, *long_forms(self.terms, seeds)])
+
+
+def centred(vectors: Floats) -> Floats:
+    """Without the direction that all words share, which says how common a word is and not what it means."""
+    return vectors - vectors.mean(axis=0)

@@ -1,0 +1,163 @@
+"""`terms`, `learn` and `categorize`."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from ontokom_kg import config as settings
+from ontokom_kg.errors import InputError, MissingError
+from ontokom_kg.graph.change import Change
+from ontokom_kg.graph.commit import commit
+from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.learn import changes
+from ontokom_kg.learn.draft import Draft
+from ontokom_kg.learn.options import Options
+from ontokom_kg.learn.report import write_report
+from ontokom_kg.ranking.lexicon import describe
+from ontokom_kg.ranking.scorers import backends
+from ontokom_kg.tables import Table
+from ontokom_kg.vectors.categories import find_categories
+from ontokom_kg.workflows.enrich import enrich
+from ontokom_kg.workspace import Workspace
+
+STAGES = "learned"
+
+Corpus = Sequence[str | Path]
+
+
+@contextmanager
+def _draft(workspace: Workspace, corpus: Corpus, options: Options) -> Iterator[Draft]:
+    """Its stages are saved in the project or, where there is none, until the block ends."""
+    with tempfile.TemporaryDirectory(prefix="ontokom-") as scratch:
+        root = workspace.folder / STAGES if (workspace.folder / settings.FILE).exists() else Path(scratch)
+        draft = Draft([Path(path) for path in corpus], root, options, workspace.progress)
+        try:
+            with FileLock(root / ".lock", timeout=0):
+                yield draft
+        except Timeout:
+            raise InputError(f"Another `learn` or `terms` is at work in {root}. Wait for it to end.") from None
+
+
+def _reading(draft: Draft) -> dict[str, int]:
+    return {"files": len(draft.files), "unreadable": len(draft.reading["unreadable"]), "words": draft.ranking.tokens}
+
+
+def terms(workspace: Workspace, corpus: Corpus, **options: Any) -> Table:
+    with _draft(workspace, corpus, Options.of(**options)) as draft:
+        rows = [(t.label, t.score, t.occurrences, "|".join(t.synonyms), t.sentence, t.source) for t in draft.terms]
+        columns = "term", "score", "count", "synonyms", "sentence", "source"
+        return Table(columns, rows, _reading(draft) | {"terms": len(rows)}, draft.notes)
+
+
+def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
+    options, before = Options.of(**given), workspace.read(allow_empty=True)
+    overrides = {name: value for name in ("scorer", "encoder") if (value := getattr(options, name))}
+    workspace = replace(workspace, config=workspace.config.model_copy(update=overrides))
+    _check(workspace, before, options)
+    with _draft(workspace, corpus, options) as draft:
+        seeds = draft.seeding.seeds  # the long work, after which the store may have moved on
+        workspace.progress("Validating and writing", 0, 0)
+        seeded = commit(workspace.read(allow_empty=True), lambda vocabulary: changes.change(vocabulary, draft))
+        placed = _place(workspace, draft)
+        now = workspace.read()
+        concepts = list(dict.fromkeys(changes.concepts_of(now, draft)))
+        report = Path(options.report or draft.root / "report.html")
+        write_report(report, draft, now, concepts)
+
+        summary: dict[str, Any] = {"run": seeded.run and seeded.run.name, **_reading(draft), "terms": len(draft.terms)}
+        summary |= {"new concepts": len(seeded.change.concepts), "categories": len(draft.categories.names)}
+        notes = [*draft.notes, *(note for note in placed.notes if not (seeded.run and note.startswith("Nothing new")))]
+        if changes.is_draft(now):
+            summary |= {f"{source} links": count for source, count in sorted(Counter(s.source for s in seeds).items())}
+        else:
+            summary["proposed concepts"] = len(seeded.change.proposals)
+            notes.append(
+                "The project has a vocabulary, so the terms that it lacks are only proposed. See `ontokom review`."
+            )
+        summary |= {
+            "ranked links": placed.summary["asserted"],
+            "waiting for review": placed.summary["waiting for review"],
+        }
+        rows = [
+            (concept.iri, concept.label, parent, now.label(parent) if parent else "", _source(now, concept.iri, parent))
+            for concept in concepts
+            for parent in sorted(now.links.parents.get(concept.iri) or [""])
+        ]
+        return Table(
+            ("concept", "label", "parent", "parent_label", "source"), rows, summary | {"report": str(report)}, notes
+        )
+
+
+def _check(workspace: Workspace, vocabulary: Vocabulary, options: Options) -> None:
+    """Whatever can be refused is refused before hours of work."""
+    backends(workspace.config.scorer, 10**9)
+    if not vocabulary.concepts:
+        return
+    if not vocabulary.language.startswith("en"):
+        raise InputError(
+            f"`learn` reads English, and this project's labels are in {vocabulary.language!r}. "
+            'Set language = "en" in ontokom.toml, or use a new project.'
+        )
+    if options.model and (options.model == "owl") != vocabulary.is_owl:
+        raise InputError(
+            f"This project's concepts are not {options.model.upper()}. Drop --model, or use a new project."
+        )
+
+
+def _place(workspace: Workspace, draft: Draft) -> Table:
+    """A pass of the ranker. With no sentence encoder to be had, it runs on the corpus's own vectors."""
+    config = workspace.config
+    if config.encoder != "none" or config.word_vectors:
+        try:
+            return enrich(workspace)
+        except MissingError as error:
+            draft.notes.append(str(error))
+    path = str(draft.words_file.resolve())
+    draft.notes.append(
+        "The ranker used the corpus's word vectors. For `enrich` and the daemon to do the same, "
+        f'set encoder = "none" and word_vectors = {path!r} in ontokom.toml.'
+    )
+    config = config.model_copy(update={"encoder": "none", "word_vectors": path})
+    return enrich(Workspace(workspace.folder, config, workspace.store, workspace.progress))
+
+
+def _source(vocabulary: Vocabulary, child: str, parent: str) -> str:
+    record = vocabulary.ledger.get(child, parent)
+    return (record.source or "ranker") if record else "vocabulary" if parent else ""
+
+
+def categorize(workspace: Workspace, **given: Any) -> Table:
+    options, vocabulary = Options.of(**given), workspace.read()
+    concepts = [
+        c for iri, c in vocabulary.concepts.items() if vocabulary.is_live(iri) and iri not in vocabulary.proposed
+    ]
+    if not concepts:
+        raise InputError("No concept is live and labelled. See `ontokom scan`.")
+    vectors = workspace.encoder(vocabulary.language).encode([describe(c) for c in concepts], workspace.progress)
+    workspace.progress("Finding categories", 0, 0)
+    # A concept with many children names a category better than a leaf does.
+    weights = np.log([len(vocabulary.links.children.get(concept.iri, ())) + 10 for concept in concepts])
+    names, members, _ = find_categories(
+        [c.label for c in concepts], vectors, weights, options.clustering, options.categories
+    )
+    rows = sorted(
+        (names[member], concept.iri, concept.label) for member, concept in zip(members, concepts, strict=True)
+    )
+
+    def plan(current: Vocabulary) -> Change:
+        categories: dict[str, list[str]] = {}
+        for name, iri, _ in rows:
+            if current.is_live(iri):
+                categories.setdefault(name, []).append(iri)
+        return Change("categorize", categories=categories)
+
+    run = commit(vocabulary, plan).run
+    summary = {"run": run and run.name, "concepts": len(concepts), "categories": len(names)}
+    return Table(("category", "concept", "label"), rows, summary, [] if run else ["Nothing new: nothing was written."])

@@ -1,0 +1,1 @@
+"""The paper's ways to enrich an ontology, each as a scorer."""
