@@ -146,7 +146,7 @@ def _anchored(saved: dict[str, Any], folder: Path) -> dict[str, Any]:
     def anchor(name: Any) -> Any:
         return str(folder / Path(name).expanduser()) if name and isinstance(name, str) else name
 
-    paths = {key: anchor(saved[key]) for key in ("word_vectors", "cache", "shapes") if key in saved}
+    paths: dict[str, Any] = {key: anchor(saved[key]) for key in ("word_vectors", "cache", "shapes") if key in saved}
     if isinstance(saved.get("shapes"), list):
         paths["shapes"] = [anchor(name) for name in saved["shapes"]]
     if isinstance(encoder := saved.get("encoder"), str) and Path(anchor(encoder)).is_dir():

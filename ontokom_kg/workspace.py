@@ -3,7 +3,7 @@
 import getpass
 import json
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -95,7 +95,10 @@ def opened(folder: Path, progress: Progress, file: str | Path | None = None, **f
         workspace._loaded, _, workspace.notes = load(workspace.dataset(), [Path(file)])
         yield workspace
     elif (folder / settings.FILE).exists():
-        with closing(connect(folder, config)) as store:
-            yield Workspace(folder, config, store, progress)
+        workspace = Workspace(folder, config, connect(folder, config), progress)
+        try:
+            yield workspace
+        finally:
+            workspace.store.close()  # which a daemon may have swapped for another
     else:
         raise InputError(f"{folder.resolve()} is not a project. Run `ontokom init` there, or name one with -C DIR.")

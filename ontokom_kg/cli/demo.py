@@ -44,12 +44,10 @@ def demo(folder: Path, text: bool) -> None:
         _step("Load a model-written thesaurus of plants and vehicles", first, most=0)
         with project(folder) as it:
             placed = it.enrich()
-        _step(
-            "Place its unlinked concepts: assert the sure links, queue the rest",
-            placed,
-            ("concept", "parent", "reason"),
-            40,
-        )
+        for title, outcome in (("assert the sure links", "asserted"), ("queue the rest for review", "queued")):
+            rows = [row for row in placed.rows if outcome in row]
+            part = Table(placed.columns, rows, {outcome: len(rows)})
+            _step(f"Place its unlinked concepts: {title}", part, ("concept", "parent", "outcome"), 6)
     with project(folder) as it:
         checked, links = it.validate(), it.query(named="least-sure")
         example = next(iter(links), None)

@@ -10,7 +10,8 @@ from ontokom_kg.store.terms import Triple
 
 # SPARQL cannot read hexadecimal, so a triple counts as the first nine decimal digits of its MD5.
 SUM = """SELECT (SUM(<http://www.w3.org/2001/XMLSchema#integer>(CONCAT("1", SUBSTR(REPLACE(MD5(CONCAT(
-  IF(isBlank(?s), "", STR(?s)), " ", STR(?p), " ", IF(isBlank(?o), "", STR(?o)))), "[a-f]", ""), 1, 9)))) AS ?checksum)"""
+  IF(isBlank(?s), "", STR(?s)), " ", STR(?p), " ", IF(isBlank(?o), "", STR(?o))
+)), "[a-f]", ""), 1, 9)))) AS ?checksum)"""
 LETTERS = str.maketrans("", "", "abcdef")
 
 

@@ -41,7 +41,7 @@ def failures(
     before.update(set(delta.links) - asserted)
     after = violations(before.difference(delta.unlinks) | asserted)
     old = {finding.key for finding in violations(before)} if after else set()
-    refused = {}
+    refused: dict[Link, str] = {}
     for finding in (finding for finding in after if finding.key not in old):
         ends = {finding.focus, finding.other}
         above = links.above(finding.focus)

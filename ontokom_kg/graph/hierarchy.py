@@ -2,7 +2,6 @@
 
 from collections.abc import Collection
 
-from ontokom_kg.graph.records import Status
 from ontokom_kg.graph.states import Standing, State
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.types import Hierarchy, Review
@@ -18,13 +17,10 @@ def hierarchy(vocabulary: Vocabulary, states: dict[str, Standing], barred: Colle
 
     links = [(child, parent) for child, parents in vocabulary.own.parents.items() for parent in parents]
     links += [(s.child, s.parent) for s in vocabulary.ledger if s.trusted and vocabulary.holds(s)]
-    seen = (
-        s for s in vocabulary.ledger if s.reviewer and not s.unseen and not s.source and s.status is not Status.UNDONE
-    )
     reviews = [
         Review(number[s.child], number[s.parent], s.rank, s.confidence, s.accepted, s.score or 0.0)
-        for s in seen
-        if s.child in number and s.parent in number
+        for s in vocabulary.ledger
+        if s.is_verdict and s.child in number and s.parent in number
     ]
     return Hierarchy(
         concepts=concepts,

@@ -37,7 +37,7 @@ def concepts_and_classes(facts: Facts, links: Links) -> tuple[set[str], set[str]
     machinery = [SKOS.Concept, SKOS.ConceptScheme, SKOS.Collection, XL.Label, RDFS.Class, OWL.Class, RDFS.Literal]
     datatypes = instances([kind for kind in typed if local_name(kind).lower() == "datatype"])
     typing = [kind for kind, members in typed.items() if members <= concepts and kind not in links.children]
-    classes -= links.below(*machinery, *datatypes) | {*typing, *OBSOLETE}
+    classes -= links.below(*machinery, *datatypes) | set(typing)
     classes = {name for name in classes if not name.startswith(BUILT_IN)}
     # A thesaurus declares a few classes for its own bookkeeping. They are no hierarchy to add to.
     if len(concepts) > 10 * len(classes) or (
@@ -53,7 +53,8 @@ def _uses_skos(facts: Facts) -> bool:
 
 def retired(facts: Facts, config: Config) -> dict[str, str]:
     """Each retired resource, with what marks it so."""
-    marked = {s: f"is an {local_name(o)}" for s, o in facts.pairs(RDF.type, RDFS.subClassOf) if o in OBSOLETE}
+    marked = {s: f"marked as {local_name(o)}" for s, o in facts.pairs(RDF.type, RDFS.subClassOf) if o in OBSOLETE}
+    marked[OIO.ObsoleteClass] = "holds the obsolete classes"
     for marker in reversed((*names.RETIREMENTS, *config.retired_by)):
         name, _, wanted = marker.partition(" ")
         for subject, value in facts.pairs(name):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import compress
 from typing import NamedTuple
 
 from ontokom_kg.graph.facts import Facts, Pairs
@@ -100,7 +101,7 @@ class Convention(NamedTuple):
         if relation == RDFS.subClassOf:
             return [(child, relation, parent)]
         up, down, inverse = (*self[:2], SKOS.narrower) if relation == SKOS.broader else (*self[2:], SKOS.hasTopConcept)
-        return [(child, relation, parent)] * up + [(parent, inverse, child)] * down
+        return list(compress([(child, relation, parent), (parent, inverse, child)], (up, down)))
 
 
 EVERY_WAY = Convention(True, True, True, True)

@@ -59,6 +59,11 @@ class Suggestion(NamedTuple):
         return self.accepted and bool(self.reviewer or self.source)
 
     @property
+    def is_verdict(self) -> bool:
+        """Whether a person looked at what a scorer offered, and said yes or no."""
+        return bool(self.reviewer) and not self.unseen and not self.source and self.status is not Status.UNDONE
+
+    @property
     def makes_top(self) -> bool:
         return self.relation == SKOS.topConceptOf or self.parent == OWL.Thing
 

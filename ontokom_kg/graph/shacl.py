@@ -1,4 +1,4 @@
-"""Runs SHACL shapes. The SPARQL constraints of our own shapes go to Oxigraph, which is far quicker; the rest to pySHACL."""
+"""Runs SHACL: the SPARQL constraints of our own shapes in Oxigraph, which is far quicker, and the rest in pySHACL."""
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence

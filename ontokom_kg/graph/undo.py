@@ -4,6 +4,7 @@ from datetime import datetime
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.change import Change
+from ontokom_kg.graph.names import RUN
 from ontokom_kg.graph.records import Ledger, Run, Status, Suggestion
 from ontokom_kg.graph.vocabulary import Vocabulary
 
@@ -33,10 +34,9 @@ def undoing(vocabulary: Vocabulary, run: Run, person: str) -> Change:
     for suggestion in ledger:
         later = suggestion.decided_in != run.iri and suggestion.reviewer and suggestion.accepted
         if later and not made.isdisjoint((suggestion.child, suggestion.parent)):
-            raise InputError(
-                f'This run added "{vocabulary.label(suggestion.child if suggestion.child in made else suggestion.parent)}", '
-                f"and a review has linked it since. Undo {ledger.runs[suggestion.decided_in].name} first."
-            )
+            label = vocabulary.label(suggestion.child if suggestion.child in made else suggestion.parent)
+            review = suggestion.decided_in.removeprefix(RUN)
+            raise InputError(f'This run added "{label}", and a review has linked it since. Undo {review} first.')
     if used := sorted(iri for iri in made if vocabulary.own.parents.get(iri) or vocabulary.own.children.get(iri)):
         raise InputError(
             f'This run added "{vocabulary.label(used[0])}", and your own links use it. Remove those first.'

@@ -1,9 +1,12 @@
 """Speaks SPARQL and knows no concepts."""
 
+import json
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import IO, Any, NamedTuple, Protocol
 
 import pyoxigraph
+
+from ontokom_kg.store.terms import XSD, Literal, from_json, plain
 
 
 class Graphs(NamedTuple):
@@ -16,9 +19,30 @@ class Graphs(NamedTuple):
 class Answer(NamedTuple):
     """Rows of terms (see `terms`). ASK gives one cell; CONSTRUCT and DESCRIBE give subject, predicate, object."""
 
-    form: str  # "select", "ask" or "graph"
     variables: list[str]
     rows: list[tuple[Any, ...]]
+
+    @classmethod
+    def of_truth(cls, truth: bool) -> "Answer":
+        return cls(["ask"], [(Literal(str(truth).lower(), None, XSD + "boolean"),)])
+
+    @classmethod
+    def of_triples(cls, triples: list[tuple[Any, ...]]) -> "Answer":
+        return cls(["subject", "predicate", "object"], triples)
+
+    @classmethod
+    def parse(cls, media: str, body: bytes) -> "Answer":
+        """From JSON results, RDF/XML or Turtle."""
+        if not media.endswith("json"):
+            quads = pyoxigraph.parse(body, pyoxigraph.RdfFormat.from_media_type(media), lenient=True)
+            return cls.of_triples([tuple(map(plain, quad.triple)) for quad in quads])
+        results = json.loads(body)
+        if "boolean" in results:
+            return cls.of_truth(results["boolean"])
+        names = results["head"]["vars"]
+        return cls(
+            names, [tuple([from_json(row.get(name)) for name in names]) for row in results["results"]["bindings"]]
+        )
 
 
 WHOLE = Graphs()
@@ -26,6 +50,9 @@ WHOLE = Graphs()
 
 class Store(Protocol):
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer: ...
+
+    def stream(self, text: str, graphs: Graphs, out: IO[bytes]) -> str:
+        """Write a query's answer as JSON results or RDF, and return its media type."""
 
     def update(self, text: str) -> None:
         """Apply an update as one transaction. It may be sent twice, so it must be safe to repeat."""

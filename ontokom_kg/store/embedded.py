@@ -5,13 +5,13 @@ import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError, StoreError
 from ontokom_kg.store import WHOLE, Answer, Graphs
-from ontokom_kg.store.terms import XSD, Literal, plain
+from ontokom_kg.store.terms import node, plain
 
 
 class BusyError(StoreError):
@@ -28,21 +28,26 @@ class EmbeddedStore:
 
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
         with self._failing():
-            results = self.results(text, graphs)
+            results = self._results(text, graphs)
             if isinstance(results, ox.QueryBoolean):
-                return Answer("ask", ["ask"], [(Literal(str(bool(results)).lower(), None, XSD + "boolean"),)])
+                return Answer.of_truth(bool(results))
             rows = [tuple(map(plain, row)) for row in results]
             if isinstance(results, ox.QueryTriples):
-                return Answer("graph", ["subject", "predicate", "object"], rows)
-            return Answer("select", [variable.value for variable in results.variables], rows)
+                return Answer.of_triples(rows)
+            return Answer([variable.value for variable in results.variables], rows)
 
-    def results(self, text: str, graphs: Graphs = WHOLE) -> Any:
-        """Oxigraph's own lazy results, for those who serialise them."""
+    def stream(self, text: str, graphs: Graphs, out: IO[bytes]) -> str:
         with self._failing():
-            if not graphs.default:
-                return self._store.query(text)
-            default, named = ([ox.NamedNode(iri) for iri in iris] for iris in graphs)
-            return self._store.query(text, default_graph=default, named_graphs=named)
+            results = self._results(text, graphs)
+            syntax = ox.RdfFormat.TURTLE if isinstance(results, ox.QueryTriples) else ox.QueryResultsFormat.JSON
+            results.serialize(out, syntax)
+        return syntax.media_type
+
+    def _results(self, text: str, graphs: Graphs) -> Any:
+        if not graphs.default:
+            return self._store.query(text)
+        default, named = (list(map(node, iris)) for iris in graphs)
+        return self._store.query(text, default_graph=default, named_graphs=named)
 
     def update(self, text: str) -> None:
         with self._writing, self._failing():

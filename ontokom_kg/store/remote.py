@@ -1,13 +1,13 @@
 """Any SPARQL 1.1 server, by URL. This is the only file that uses SPARQLWrapper."""
 
 import http.client
-import json
+import io
+import shutil
 import urllib.request
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from email.message import Message
-from typing import Any
+from typing import IO, Any, TypeVar
 from urllib.error import HTTPError
 
 import pyoxigraph as ox
@@ -16,7 +16,8 @@ from SPARQLWrapper import POST, POSTDIRECTLY, SPARQLWrapper
 
 from ontokom_kg.errors import InputError, StoreError
 from ontokom_kg.store import WHOLE, Answer, Graphs
-from ontokom_kg.store.terms import XSD, Literal, from_json, plain
+
+T = TypeVar("T")
 
 # A cut JSON answer fails to parse. A cut CSV or TSV answer would pass for a whole one.
 ACCEPT = "application/sparql-results+json, application/rdf+xml;q=0.9, text/turtle;q=0.5"
@@ -50,15 +51,23 @@ class RemoteStore:
     proxied: bool = True
 
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
-        for attempt in stamina.retry_context(_PassingError, self.retries + 1, timeout=None, wait_initial=0.2):
-            with attempt:
-                return self._answer(*self.send(self._request(text, graphs)))
-        raise AssertionError
+        def ask() -> Answer:
+            media = self.stream(text, graphs, body := io.BytesIO())
+            try:
+                return Answer.parse(media, body.getvalue())
+            except (ValueError, SyntaxError, KeyError, TypeError):
+                raise _PassingError(f"{self.query_url} sent a cut answer. Check the server's query time-out.") from None
+
+        return self._retried(ask)
+
+    def stream(self, text: str, graphs: Graphs, out: IO[bytes]) -> str:
+        media = self._send(self._request(text, graphs), self.timeout, out)
+        if not media.endswith("json") and media not in ACCEPT:
+            raise StoreError(f"{self.query_url} answered with {media}, not SPARQL results. {NEXT_STEP[404]}")
+        return media
 
     def update(self, text: str) -> None:
-        for attempt in stamina.retry_context(_PassingError, self.retries + 1, timeout=None, wait_initial=0.2):
-            with attempt:
-                self._update(text, self.timeout)
+        self._retried(lambda: self._update(text, self.timeout))
 
     def add(self, quads: Iterable[ox.Quad]) -> None:
         graphs = defaultdict(list)
@@ -78,9 +87,14 @@ class RemoteStore:
     def close(self) -> None:
         """No connection outlives its request."""
 
+    def _retried(self, request: Callable[[], T]) -> T:
+        return stamina.RetryingCaller(self.retries + 1, timeout=None, wait_initial=0.2, wait_jitter=0.2)(
+            _PassingError, request
+        )
+
     def _update(self, text: str, timeout: float) -> None:
-        headers, body = self.send(self._request(text, update=True), timeout)
-        if headers.get_content_type() == "text/html" and b"success" not in body.lower():
+        media = self._send(self._request(text, update=True), timeout, body := io.BytesIO())
+        if media == "text/html" and body.getvalue() and b"success" not in body.getvalue().lower():
             raise StoreError(f"{self.update_url} answered an update with a web page. Set `update_url`.")
 
     def _request(self, text: str, graphs: Graphs = WHOLE, update: bool = False) -> urllib.request.Request:
@@ -99,21 +113,20 @@ class RemoteStore:
                 client.addParameter(name, iri)
         return client._createRequest()
 
-    def send(self, request: urllib.request.Request, timeout: float | None = None) -> tuple[Message, bytes]:
+    def _send(self, request: urllib.request.Request, timeout: float, out: IO[bytes]) -> str:
         url = request.full_url.rstrip("?")
         opener = urllib.request.build_opener(_NoRedirect, urllib.request.ProxyHandler(None if self.proxied else {}))
         try:
-            with opener.open(request, timeout=timeout or self.timeout) as response:
-                return response.headers, response.read()
+            with opener.open(request, timeout=timeout) as response:
+                shutil.copyfileobj(response, out)
+                return response.headers.get_content_type()
         except HTTPError as error:
             with error:
                 raise self._refusal(url, error, "update" in str(request.get_header("Content-type"))) from None
         except (OSError, http.client.HTTPException) as error:
             cause = getattr(error, "reason", error)
             if isinstance(cause, TimeoutError):
-                raise _PassingError(
-                    f"{url} gave no answer in {self.timeout:g} s. Check it, or raise `timeout`."
-                ) from None
+                raise _PassingError(f"{url} gave no answer in {timeout:g} s. Check it, or raise `timeout`.") from None
             raise _PassingError(f"Cannot reach {url}: {cause}. Check the URL and that the server is running.") from None
 
     def _refusal(self, url: str, error: HTTPError, update: bool) -> Exception:
@@ -131,21 +144,3 @@ class RemoteStore:
         if error.code == 400 and "error" in said.lower():
             return InputError(f"That is not a valid read-only SPARQL query. {said}.")
         return StoreError(f"{said}. Check the URL, or set `query_url`.")
-
-    def _answer(self, headers: Message, body: bytes) -> Answer:
-        media = headers.get_content_type()
-        try:
-            if media in ("application/rdf+xml", "text/turtle"):
-                triples = ox.parse(body, ox.RdfFormat.from_media_type(media), lenient=True)
-                rows = [tuple(map(plain, quad.triple)) for quad in triples]
-                return Answer("graph", ["subject", "predicate", "object"], rows)
-            if not media.endswith("json"):
-                raise StoreError(f"{self.query_url} answered with {media}, not SPARQL results. {NEXT_STEP[404]}")
-            results = json.loads(body)
-            if "boolean" in results:
-                return Answer("ask", ["ask"], [(Literal(str(results["boolean"]).lower(), None, XSD + "boolean"),)])
-            names = results["head"]["vars"]
-            rows = [tuple([from_json(row.get(name)) for name in names]) for row in results["results"]["bindings"]]
-            return Answer("select", names, rows)
-        except (ValueError, SyntaxError, KeyError, TypeError):
-            raise _PassingError(f"{self.query_url} sent a cut or broken answer. Check its query time-out.") from None

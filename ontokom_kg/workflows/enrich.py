@@ -1,6 +1,7 @@
 """One pass: rank parents for the unlinked concepts, assert the sure links, and queue the rest for review."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from ontokom_kg.errors import CheckError
 from ontokom_kg.graph.change import Change
@@ -60,8 +61,8 @@ def _refuse_sudden_loss(before: set[int], now: set[int]) -> None:
     lost = len(before - now)
     if lost >= SUDDEN_COUNT and lost > SUDDEN_SHARE * len(before):
         raise CheckError(
-            f"Skipped the pass: {lost:,} of the {len(before):,} concepts that were linked in the last one are now unlinked "
-            "or gone. A reload may be in progress. If the change is meant, run `ontokom enrich --force` once."
+            f"Skipped the pass: {lost:,} of the {len(before):,} concepts that were linked in the last one are now "
+            "unlinked or gone. A reload may be in progress. If the change is meant, run `ontokom enrich --force` once."
         )
 
 
@@ -154,7 +155,7 @@ def _report(now: Survey, outcome: Outcome, threshold: float | None, notes: list[
         for name, group in groups.items()
         for s in group
     ]
-    summary = {"run": outcome.run.name if outcome.run else None} | {name: len(group) for name, group in groups.items()}
+    summary: dict[str, Any] = {"run": outcome.run.name if outcome.run else None} | {name: len(group) for name, group in groups.items()}
     summary |= {"waiting for review": len(set(now.targets) - placed), "threshold": threshold and round(threshold, 4)}
     capped = sum(bool(_sure(vocabulary, [s], threshold)) for s in queued.values())
     notes += [f"{capped:,} sure links were queued, because of --review-only or --limit."] * bool(capped)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from pathlib import Path
+from typing import Any
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files import sheets
@@ -35,7 +36,7 @@ def listing(vocabulary: Vocabulary, asserted: bool) -> Table:
     for iri in concepts:
         concept, seen = vocabulary.concepts[iri], vocabulary.stamp(iri)
         offered = [s for s in choices(vocabulary, iri) if s.accepted or not asserted]
-        cells = [
+        cells: list[tuple[Any, ...]] = [
             (rank, vocabulary.label(s.parent), s.confidence, "; ".join(filter(None, [s.held, s.evidence])), s.parent)
             for rank, s in enumerate(offered, 1)
         ]
@@ -50,7 +51,7 @@ def decisions(vocabulary: Vocabulary, path: Path) -> list[Decision]:
     if not records or "decision" not in records[0][1]:
         raise InputError(f"{path} has no `decision` and `concept` columns. Start from `ontokom review list -o FILE`.")
     verdicts: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
-    stamps = {}
+    stamps: dict[str, str] = {}
     for number, row in records:
         if not row["decision"] or folded(row["decision"]) == "skip":
             continue

@@ -3,10 +3,11 @@
 import io
 import re
 from pathlib import Path
+from typing import Any, Literal
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.limits import MAX_NESTING
-from ontokom_kg.graph.names import OWL
+from ontokom_kg.graph.names import OWL, RDF
 
 
 def from_xml(path: Path, data: bytes) -> bytes:
@@ -29,10 +30,26 @@ def from_xml(path: Path, data: bytes) -> bytes:
     if etree.QName(root).localname.lower() == "html":
         raise InputError(f"{path} is a web page, not RDF. Download the raw file.")
     if root.tag == f"{{{OWL.iri}}}Ontology":
-        for literal in root.iter(f"{{{OWL.iri}}}Literal"):
-            literal.text = literal.text or ""  # horned-owl cannot read <Literal/>
-        return converted(etree.tostring(root, encoding="unicode"), "owx")
+        return converted(etree.tostring(_spelled_out(root), encoding="unicode"), "owx")
     return etree.tostring(root, encoding="utf-8")
+
+
+def _spelled_out(root: Any) -> Any:
+    """Older OWL/XML leaves to the reader what horned-owl does not do: relative IRIs, and plain literals with a type."""
+
+    def absolute(iri: str) -> str:
+        return iri if re.match(r"[A-Za-z][\w+.-]*:", iri) else (root.base or "").rstrip("#" * iri.startswith("#")) + iri
+
+    for element in root.iter(f"{{{OWL.iri}}}*"):
+        if "IRI" in element.attrib and not element.tag.endswith("}Prefix"):
+            element.set("IRI", absolute(element.get("IRI")))
+        if element.tag.endswith("}IRI"):
+            element.text = absolute((element.text or "").strip())
+        if element.tag.endswith("}Literal"):
+            element.text = element.text or ""
+            if element.get("datatypeIRI") == RDF.PlainLiteral:
+                del element.attrib["datatypeIRI"]
+    return root
 
 
 def from_obo(text: str) -> bytes:
@@ -51,7 +68,7 @@ def from_obo(text: str) -> bytes:
     return converted(tokens.sub(lambda m: f"<{prefixes[m[1]]}{m[2]}>" if m[1] in prefixes else m[0], functional), "ofn")
 
 
-def converted(text: str, syntax: str) -> bytes:
+def converted(text: str, syntax: Literal["ofn", "omn", "owx"]) -> bytes:
     import pyhornedowl
 
     try:

@@ -21,6 +21,7 @@ SYNTAXES = {
     ".jsonld": "JSON-LD",
     ".json": "JSON-LD",
     ".ofn": "functional syntax",
+    ".omn": "Manchester syntax",
     ".obo": "OBO",
     # These names are used for several syntaxes.
     **dict.fromkeys([".owl", ".owx", ".rdf", ".rdfs", ".xml", ".skos"], ""),
@@ -70,11 +71,9 @@ def _as_rdf(path: Path, data: bytes, syntax: str) -> tuple[bytes, ox.RdfFormat]:
     text = limits.text(path, data)
     if syntax == "OBO":
         return owl.from_obo(text), ox.RdfFormat.RDF_XML
-    if syntax == "Manchester syntax":
-        raise InputError(f"{path} is in Manchester syntax, which is not read. Save it from Protégé as RDF/XML.")
     limits.check_nesting(path, data)
-    if syntax == "functional syntax":
-        return owl.converted(text, "ofn"), ox.RdfFormat.RDF_XML
+    if syntax not in PARSERS:
+        return owl.converted(text, "ofn" if syntax == "functional syntax" else "omn"), ox.RdfFormat.RDF_XML
     return data, PARSERS[syntax]
 
 

@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PORT ?= 3030
+
+.PHONY: demo test lint fuseki
+
+demo: .venv/ready
+	$(BIN)/ontokom demo
+
+test: .venv/ready
+	$(BIN)/pytest $(ARGS)
+
+lint: .venv/ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+fuseki: export ONTOKOM_PASSWORD ?= ontokom
+fuseki: docker/lib
+	@echo "Fuseki is starting at http://localhost:$(PORT)/ds. To write, be the user ontokom; the password is"
+	@echo "ONTOKOM_PASSWORD, or ontokom if that is not set. Ctrl-C stops it, and the data stays in build/fuseki."
+	mkdir -p build/fuseki && cd build/fuseki && ../../docker/fuseki.sh --localhost --port $(PORT)
+
+# uv installs the same packages as pip, in a fraction of the time.
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet uv
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --editable ".[dev]"
+	touch $@
+
+%/lib: %/pom.xml
+	rm -rf $@
+	mvn -B -q -f $< dependency:copy-dependencies -DoutputDirectory=lib

@@ -1,0 +1,47 @@
+"""Puts the pages together."""
+
+import secrets
+from typing import Any
+
+from flask import Flask, Response, jsonify, render_template, request
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from werkzeug.exceptions import HTTPException
+
+from ontokom_kg.errors import OntokomError, StoreError
+from ontokom_kg.web import access, reviewing, runs, sparql, tree
+from ontokom_kg.web.desk import Desk
+from ontokom_kg.workflows.reports import overdue
+
+MAX_REQUEST = 2**20
+
+
+def create_app(desk: Desk, registry: CollectorRegistry) -> Flask:
+    app = Flask(__name__)
+    app.config.update(DESK=desk, SECRET_KEY=secrets.token_hex(), SESSION_COOKIE_NAME="ontokom")
+    app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, SESSION_COOKIE_SAMESITE="Lax")
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.before_request(access.check)
+    app.after_request(access.harden)
+    app.context_processor(lambda: {"reviewer": access.reviewer(), "problem": desk.problem})
+    for module in (reviewing, tree, runs, sparql):
+        app.register_blueprint(module.pages)
+
+    @app.get("/healthz")
+    def health() -> tuple[Response, int]:
+        late = overdue(desk.workspace)
+        return jsonify(status="overdue" if late else "ok"), 503 if late else 200
+
+    @app.get("/metrics")
+    def metrics() -> Response:
+        return Response(generate_latest(registry), content_type=CONTENT_TYPE_LATEST)
+
+    @app.errorhandler(OntokomError)
+    @app.errorhandler(HTTPException)
+    def failure(error: Any) -> Any:
+        code = getattr(error, "code", 503 if isinstance(error, StoreError) else 400)
+        message = getattr(error, "description", str(error))
+        if request.path == "/sparql" or code == 403 or "text/html" not in request.accept_mimetypes.values():
+            return Response(f"{message}\n", code, mimetype="text/plain")
+        return render_template("error.html", message=message), code
+
+    return app

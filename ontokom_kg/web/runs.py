@@ -1,0 +1,69 @@
+"""What was written when, how far its confidence can be trusted, and the daemon's switch."""
+
+from itertools import accumulate
+
+from flask import Blueprint, flash, redirect, render_template, request, url_for
+from markupsafe import Markup
+from werkzeug import Response
+
+from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.plot import Point, precision_plot
+from ontokom_kg.web.access import reviewer
+from ontokom_kg.web.desk import desk
+from ontokom_kg.workflows import reports, review
+
+pages = Blueprint("runs", __name__)
+PAGE, FEWEST = 30, 5
+Curve = list[tuple[float, float, int]]
+
+
+@pages.get("/runs")
+def page() -> str:
+    workspace, vocabulary = desk().workspace, desk().vocabulary()
+    start, runs = max(request.args.get("start", 0, int), 0), list(reports.runs(vocabulary))
+    curves = {
+        "On links hidden from this vocabulary": (workspace.recall("pass") or {}).get("curve", []),
+        "On first suggestions that were reviewed": _reviewed(vocabulary),
+    }
+    return render_template(
+        "runs.html",
+        runs=runs[start : start + PAGE],
+        following=start + PAGE if start + PAGE < len(runs) else None,
+        plots={title: _plot(curve, workspace.config.precision) for title, curve in curves.items()},
+        pulse=workspace.recall("daemon") or {},
+        late=reports.overdue(workspace),
+        paused=workspace.recall("paused"),
+    )
+
+
+@pages.post("/undo")
+def undo() -> Response:
+    table = desk().write(lambda now: review.undo(now, request.form["run"], reviewer()))
+    flash(
+        " ".join(table.notes)
+        or f"Undid {table.summary['undid']}, and removed {table.summary['links removed']:,} links."
+    )
+    return redirect(url_for(".page"), 303)
+
+
+@pages.post("/pause")
+def pause() -> Response:
+    desk().workspace.remember("paused", request.form["paused"] == "yes")
+    return redirect(url_for(".page"), 303)
+
+
+def _reviewed(vocabulary: Vocabulary) -> Curve:
+    verdicts = sorted(
+        ((s.confidence, s.accepted) for s in vocabulary.ledger if s.is_verdict and s.rank == 1), reverse=True
+    )
+    rights = accumulate(accepted for _, accepted in verdicts)
+    return [
+        (level, right / count, count) for count, ((level, _), right) in enumerate(zip(verdicts, rights, strict=True), 1)
+    ]
+
+
+def _plot(curve: Curve, wanted: float) -> Markup | None:
+    from ontokom_kg.ranking.calibration import interval
+
+    points = [Point(level, share, *interval(share, count)) for level, share, count in sorted(curve) if count >= FEWEST]
+    return Markup(precision_plot(points[:: len(points) // 200 + 1], wanted)) if len(points) > 1 else None
