@@ -1,0 +1,90 @@
+"""The Java programs that the tests run: their jars, and a Fuseki started from the files in docker/."""
+
+import base64
+import os
+import shutil
+import socket
+import subprocess
+import time
+import urllib.request
+from pathlib import Path
+
+import pytest
+
+from ontokom_kg.store.remote import RemoteStore
+
+ROOT = Path(__file__).parent.parent
+USER, PASSWORD = "ontokom", "correct-horse-battery"
+
+
+def jars(folder):
+    if not (shutil.which("java") and shutil.which("mvn")):
+        pytest.skip("needs Java 17 and Maven")
+    subprocess.run(["make", "--silent", "-C", ROOT, f"{folder.relative_to(ROOT)}/lib"], check=True)
+    return folder / "lib"
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+def wait_for(condition, seconds=120, what="a condition"):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return result
+
+
+class Fuseki:
+    """Serves /ds as shipped, /plain like it but without the union default graph, and /frozen without updates."""
+
+    def __init__(self, folder):
+        jars(ROOT / "docker")
+        self.folder, self.port = folder, free_port()
+        shipped = (ROOT / "docker/fuseki.ttl").read_text()
+        service = shipped[shipped.index("[] a fuseki:Service") :]
+
+        def variant(name):
+            return service.replace('"ds"', f'"{name}"').replace('location "data"', f'location "{name}"')
+
+        plain = variant("plain").replace("unionDefaultGraph true", "unionDefaultGraph false")
+        frozen = variant("frozen").replace("fuseki:update", "fuseki:gsp-r")
+        (folder / "fuseki.ttl").write_text(shipped + plain + frozen)
+
+    def start(self):
+        environment = os.environ | {"ONTOKOM_PASSWORD": PASSWORD, "FUSEKI_CONFIG": str(self.folder / "fuseki.ttl")}
+        command = [ROOT / "docker/fuseki.sh", "--localhost", "--port", str(self.port)]
+        with (self.folder / "log").open("a") as log:
+            self.process = subprocess.Popen(command, cwd=self.folder, env=environment, stdout=log, stderr=log)
+        wait_for(self._answers, what="Fuseki")
+        return self
+
+    def _answers(self):
+        assert self.process.poll() is None, (self.folder / "log").read_text()[-2000:]
+        try:
+            return urllib.request.urlopen(self.url("$/ping"), timeout=5).read()
+        except OSError:
+            return False
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+
+    def url(self, dataset="ds"):
+        return f"http://127.0.0.1:{self.port}/{dataset}"
+
+    def store(self, dataset="ds"):
+        return RemoteStore(self.url(dataset), self.url(dataset), USER, PASSWORD)
+
+    def emptied(self, dataset="ds"):
+        self.store(dataset).update("DROP ALL")
+        return self.url(dataset)
+
+    def upload(self, dataset, data, media, graph=None):
+        """As a user would, without `ontokom load`."""
+        credentials = base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
+        headers = {"Content-Type": media, "Authorization": f"Basic {credentials}"}
+        target = f"{self.url(dataset)}/data?{f'graph={graph}' if graph else 'default'}"
+        urllib.request.urlopen(urllib.request.Request(target, data, headers, method="PUT")).close()

@@ -1,0 +1,126 @@
+"""Servers that misbehave."""
+
+import threading
+import time
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import pytest
+
+from ontokom_kg import StoreError
+from ontokom_kg.store.remote import RemoteStore
+from ontokom_kg.store.terms import Literal, node, sparql
+from tests.java import PASSWORD, USER, free_port
+
+JSON = {"Content-Type": "application/sparql-results+json"}
+ANSWER = b'{"head": {"vars": ["s"]}, "results": {"bindings": [{"s": {"type": "uri", "value": "urn:a b"}}]}}'
+QUERY = "SELECT ?s { ?s ?p ?o }"
+
+
+@pytest.fixture
+def serving():
+    """Starts a server that gives the replies in turn, and the last one from then on."""
+    servers = []
+
+    def serve(*replies, delay=0):
+        requests = []
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_POST(self):
+                requests.append((self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"] or 0))))
+                status, headers, body = replies[min(len(requests), len(replies)) - 1]
+                time.sleep(delay)
+                self.send_response(status)
+                for header in headers.items():
+                    self.send_header(*header)
+                self.end_headers()
+                self.wfile.write(body)
+
+            do_GET = do_POST
+
+            def log_message(self, *_):
+                pass
+
+        servers.append(server := ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        return f"http://127.0.0.1:{server.server_port}/ds", requests
+
+    yield serve
+    for server in servers:
+        server.shutdown()
+
+
+@pytest.mark.parametrize("status", [301, 302, 307])
+def test_a_redirect_is_an_error_and_the_password_goes_nowhere_else(serving, status):
+    elsewhere, arrived = serving((200, JSON, ANSWER))
+    url, _ = serving((status, {"Location": elsewhere}, b""))
+    with pytest.raises(StoreError, match="redirects are not followed"):
+        RemoteStore(url, url, USER, PASSWORD).update("CLEAR ALL")
+    assert arrived == []
+
+
+def test_a_time_out_under_a_second_counts(serving):
+    url, _ = serving((200, JSON, ANSWER), delay=3)
+    with pytest.raises(StoreError, match=r"no answer in 0\.2 s"):
+        RemoteStore(url, url, timeout=0.2, retries=0).query(QUERY)
+
+
+@pytest.mark.parametrize("request_name", ["query", "update"])
+def test_a_web_page_is_no_answer(serving, request_name):
+    url, _ = serving((200, {"Content-Type": "text/html"}, b"<html>Please log in</html>"))
+    with pytest.raises(StoreError, match=r"text/html|web page"):
+        getattr(RemoteStore(url, url), request_name)(QUERY)
+
+
+def test_a_cut_answer_and_a_busy_server_are_tried_again(serving):
+    url, requests = serving((200, JSON, ANSWER[:-9]), (503, {}, b""), (200, JSON, ANSWER))
+    assert RemoteStore(url, url).query(QUERY).rows == [("urn:a b",)]
+    assert len(requests) == 3
+
+
+def test_retries_are_bounded(serving):
+    url, requests = serving((200, JSON, ANSWER[:-9]))
+    with pytest.raises(StoreError, match="cut answer"):
+        RemoteStore(url, url, retries=2).query(QUERY)
+    assert len(requests) == 3
+
+
+def test_queries_and_updates_go_to_their_own_urls(serving):
+    (queries, asked), (updates, told) = serving((200, JSON, ANSWER)), serving((204, {}, b""))
+    store = RemoteStore(queries, updates)
+    store.query(QUERY)
+    store.update("CLEAR ALL")
+    assert len(asked) == 1
+    assert [(headers["Content-Type"], body) for _, headers, body in told] == [
+        ("application/sparql-update", b"CLEAR ALL")
+    ]
+
+
+def test_an_iri_that_the_server_should_not_hold_is_mended_for_export():
+    assert node("http://e.org/a b|c#d#e%").value == "http://e.org/a%20b%7Cc#d%23e%25"
+
+
+def test_a_server_that_is_down_is_named():
+    url = f"http://127.0.0.1:{free_port()}/ds"
+    with pytest.raises(StoreError, match=f"Cannot reach {url}"):
+        RemoteStore(url, url, retries=0).query(QUERY)
+
+
+def test_fuseki_refusals_name_the_next_step_and_never_the_password(fuseki):
+    wrong = RemoteStore(fuseki.url(), fuseki.url(), USER, "not-the-password")
+    for store, cause in (
+        (wrong, "ONTOKOM_PASSWORD"),
+        (fuseki.store("frozen"), "read-only"),
+        (fuseki.store("no"), "URL"),
+    ):
+        with pytest.raises(StoreError, match=cause) as raised:
+            store.update("CLEAR ALL")
+        assert store.password not in f"{raised.value} {store!r}"
+
+
+def test_an_update_may_be_larger_than_a_form(fuseki):
+    fuseki.emptied()
+    text = sparql(Literal("x" * 2**20))
+    fuseki.store().update(
+        f"INSERT DATA {{ GRAPH <urn:g> {{ {' '.join(f'<urn:s{n}> <urn:p> {text} .' for n in range(26))} }} }}"
+    )
+    assert len(fuseki.store().query(QUERY).rows) == 26
