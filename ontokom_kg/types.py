@@ -51,6 +51,7 @@ class Hierarchy:
     related: Sequence[tuple[int, int]] = ()
     reviews: Sequence[Review] = ()
     language: str = "en"
+    unmeasured: frozenset[int] = frozenset()  # linked by unreviewed seeds alone: no proof of precision
     barred: frozenset[int] = frozenset()  # concepts that may be placed but are never offered as a parent
 
 

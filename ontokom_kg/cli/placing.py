@@ -14,7 +14,9 @@ def model_options(command: Any) -> Any:
         click.option("--seed", type=int, help="The same input and seed give the same result."),
         click.option("--effort", type=click.Choice(["normal", "high"]), help="With high, training takes longer."),
         click.option("--encoder", metavar="NAME", help="A sentence encoder's hub name or folder."),
-        click.option("--scorer", metavar="NAME", help="default, cnn, nearest, head, synonym, offset, svm or ctree."),
+        click.option(
+            "--scorer", metavar="NAME", help="default, cnn, nearest, head, synonym, offset, svm, ctree or paper-cnn."
+        ),
     ):
         command = option(command)
     return command

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from ontokom_kg.graph.records import LISTED
 from ontokom_kg.graph.states import Standing, State
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.types import Hierarchy, Review
@@ -16,7 +17,9 @@ def hierarchy(vocabulary: Vocabulary, states: dict[str, Standing], barred: Colle
         return sorted({(number[a], number[b]) for a, b in pairs if a in number and b in number})
 
     links = [(child, parent) for child, parents in vocabulary.own.parents.items() for parent in parents]
-    links += [(s.child, s.parent) for s in vocabulary.ledger if s.trusted and vocabulary.holds(s)]
+    trusted = [s for s in vocabulary.ledger if s.trusted and vocabulary.holds(s)]
+    by_people = {child for child, _ in links} | {s.child for s in trusted if s.reviewer or s.source == LISTED}
+    links += [(s.child, s.parent) for s in trusted]
     reviews = [
         Review(number[s.child], number[s.parent], s.rank, s.confidence, s.accepted, s.score or 0.0)
         for s in vocabulary.ledger
@@ -29,5 +32,6 @@ def hierarchy(vocabulary: Vocabulary, states: dict[str, Standing], barred: Colle
         related=numbered([(a, b) for a, others in vocabulary.related.items() for b in others if a < b]),
         reviews=sorted(reviews),
         language=vocabulary.language,
+        unmeasured=frozenset(number[s.child] for s in trusted if s.child in number and s.child not in by_people),
         barred=frozenset(number[iri] for iri in (*barred, *vocabulary.proposed) if iri in number),
     )

@@ -12,6 +12,7 @@ from ontokom_kg.store.terms import Literal, Term, Triple
 from ontokom_kg.types import Concept
 
 FORMAT = 1
+LISTED = "term list"  # the source of a parent that a person typed beside a term
 CHOSEN = "review"  # the source of a parent that a reviewer chose, and no scorer had offered
 
 

@@ -10,7 +10,7 @@ from ontokom_kg.errors import InputError
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.files import sheets
 from ontokom_kg.graph.names import folded, mint
-from ontokom_kg.graph.records import Status, Suggestion
+from ontokom_kg.graph.records import LISTED, Status, Suggestion
 from ontokom_kg.graph.texts import MAX_LABEL
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.types import Concept
@@ -94,7 +94,7 @@ def adding(vocabulary: Vocabulary, terms: Sequence[Term]) -> tuple[Change, list[
                 notes.append(f'{term.place}: added the parent "{name}" too, which was nowhere else.')
                 concepts[folded(name)] = listed[folded(name)] = Concept(parent := mint(namespace, name), name)
             if (child := concepts[folded(term.label)].iri) != parent:
-                links.append(Suggestion(child, parent, Status.ACCEPTED, evidence=term.place, source="term list"))
+                links.append(Suggestion(child, parent, Status.ACCEPTED, evidence=term.place, source=LISTED))
     return Change("load", links, concepts=list(concepts.values())), notes
 
 

@@ -37,9 +37,15 @@ def enrich(workspace: Workspace, dry_run: bool = False, review_only: bool = Fals
             notes.append(f"Everything goes to review. {ranker.model.why_no_threshold(config.precision)}")
         basis = _basis(now, model)
         asserting = None if review_only else threshold
-        due = [iri for iri in now.targets if basis != last.get("basis") or _is_due(vocabulary, iri, asserting)]
+        unplaceable = set(last.get("unplaceable", ())) if basis == last.get("basis") else None
+        due = [
+            iri
+            for iri in now.targets
+            if unplaceable is None or (iri not in unplaceable and _is_due(vocabulary, iri, asserting))
+        ]
         proposals = ranked(workspace, vocabulary, now.hierarchy, ranker, due, TOP)
-        last |= {"basis": basis, "curve": ranker.model.curve, "threshold": threshold}
+        without = sorted({*(unplaceable or ()), *(iri for iri, row in proposals.items() if not row)})
+        last |= {"basis": basis, "unplaceable": without, "curve": ranker.model.curve, "threshold": threshold}
     holds = _holds(now)
     proposals = {child: [s._replace(held=holds.get(child, s.held)) for s in row] for child, row in proposals.items()}
 
@@ -155,7 +161,9 @@ def _report(now: Survey, outcome: Outcome, threshold: float | None, notes: list[
         for name, group in groups.items()
         for s in group
     ]
-    summary: dict[str, Any] = {"run": outcome.run.name if outcome.run else None} | {name: len(group) for name, group in groups.items()}
+    summary: dict[str, Any] = {"run": outcome.run.name if outcome.run else None} | {
+        name: len(group) for name, group in groups.items()
+    }
     summary |= {"waiting for review": len(set(now.targets) - placed), "threshold": threshold and round(threshold, 4)}
     capped = sum(bool(_sure(vocabulary, [s], threshold)) for s in queued.values())
     notes += [f"{capped:,} sure links were queued, because of --review-only or --limit."] * bool(capped)

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.limits import MAX_NESTING
-from ontokom_kg.graph.names import OWL, RDF
+from ontokom_kg.graph.names import OWL, RDF, RDFS
 
 
 def from_xml(path: Path, data: bytes) -> bytes:
@@ -35,7 +35,7 @@ def from_xml(path: Path, data: bytes) -> bytes:
 
 
 def _spelled_out(root: Any) -> Any:
-    """Older OWL/XML leaves to the reader what horned-owl does not do: relative IRIs, and plain literals with a type."""
+    """Does for OWL/XML what horned-owl leaves undone: relative IRIs, typed plain literals, missing declarations."""
 
     def absolute(iri: str) -> str:
         return iri if re.match(r"[A-Za-z][\w+.-]*:", iri) else (root.base or "").rstrip("#" * iri.startswith("#")) + iri
@@ -49,6 +49,12 @@ def _spelled_out(root: Any) -> Any:
             element.text = element.text or ""
             if element.get("datatypeIRI") == RDF.PlainLiteral:
                 del element.attrib["datatypeIRI"]
+    # In RDF, only a declaration says what kind of thing a name is.
+    kinds = (f"{{{OWL.iri}}}{kind}" for kind in ("Class", "ObjectProperty", "DataProperty", "AnnotationProperty"))
+    for tag, name, iri in sorted({(entity.tag, *item) for entity in root.iter(*kinds) for item in entity.items()}):
+        if not iri.startswith((OWL.iri, RDFS.iri, "owl:", "rdfs:")):
+            root.append(declaration := root.makeelement(f"{{{OWL.iri}}}Declaration"))
+            declaration.append(root.makeelement(tag, {name: iri}))
     return root
 
 
