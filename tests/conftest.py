@@ -102,3 +102,9 @@ def cli(capsys):
         return code, out, err
 
     return command
+
+
+@pytest.fixture
+def java():
+    if not shutil.which("java"):
+        pytest.skip("needs Java")

@@ -26,11 +26,11 @@ def read(dataset: Dataset, additions: bool = False) -> Contents:
     """With `additions`, the user's graphs are read only if our links lie among them."""
     links_graph = LINKS_GRAPH if dataset.links == "default" else dataset.links
     users = [] if additions and not dataset.shared else dataset.user
-    names = list(dict.fromkeys([*users, links_graph, dataset.provenance]))
-    scope = Graphs([NOWHERE], names) if dataset.user else WHOLE
+    names = [name for name in dict.fromkeys([*users, links_graph, dataset.provenance]) if name != JENA_DEFAULT]
+    scope = Graphs([JENA_DEFAULT if JENA_DEFAULT in users else NOWHERE], names) if dataset.user else WHOLE
     graphs = defaultdict(set)
     for s, p, o, graph in dataset.store.query(dataset.fill("everything", graphs=names), scope).rows:
-        graphs["" if graph in (None, JENA_DEFAULT) else graph].add((s, p, o))
+        graphs[graph or ""].add((s, p, o))
     provenance = graphs[dataset.provenance]
     graphs[""] -= provenance  # some servers show every graph in the default one
     ledger = Ledger.read(provenance)

@@ -27,7 +27,7 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
             f"{folder.resolve()} is a project already. Edit its {settings.FILE}, or choose another folder."
         )
     config = settings.read(folder, **flags)
-    keys = {"store", "query_url", "update_url", "user", "graph", *flags}
+    keys = {"store", "query_url", "update_url", "user", "graph", *flags} - set(settings.SECRETS)
     chosen = config.model_dump(include=keys, exclude_defaults=True)
     census, notes, remarks = {}, [], []
     if config.store or config.query_url:

@@ -1,0 +1,97 @@
+"""`init` on stores that already hold vocabularies, and the settings."""
+
+import pytest
+
+from ontokom_kg import InputError, Project, config
+from tests.java import PASSWORD, USER
+from tests.promises import links_in
+from tests.support import EX, PROLOGUE, concepts, link, states, stored
+
+FIRST = PROLOGUE + concepts("top", "a", "x") + ":a skos:broader :top ."
+SECOND = PROLOGUE + concepts("other", "y")
+
+
+@pytest.fixture
+def on_fuseki(fuseki, tmp_path, monkeypatch):
+    monkeypatch.setenv("ONTOKOM_PASSWORD", PASSWORD)
+
+    def make(name, dataset="ds", **flags):
+        project = Project(tmp_path / name)
+        project.init(store=fuseki.url(dataset), user=USER, **flags)
+        return project
+
+    return make
+
+
+@pytest.mark.parametrize("graph", [None, "urn:theirs"])
+@pytest.mark.parametrize("dataset", ["ds", "plain"])
+def test_a_vocabulary_that_never_passed_through_load_is_found_and_enriched(fuseki, on_fuseki, dataset, graph):
+    fuseki.emptied(dataset)
+    fuseki.upload(dataset, FIRST.encode(), "text/turtle", graph)
+    project = on_fuseki("p", dataset)
+    assert config.read(project.folder).graph == (graph or "default",)
+    link(project, ("x", "a"))
+    assert links_in(stored(project).user) == {(EX + "a", EX + "top")}
+    assert [row["label"] for row in project.query(named="ancestors", concept="x")] == ["a", "top"]
+    project.undo()
+    assert states(project.scan()) == {"x": "unlinked", "a": "linked", "top": "root"}
+    assert PASSWORD not in (project.folder / "ontokom.toml").read_text()
+
+
+def test_two_vocabularies_in_one_store_are_kept_apart(fuseki, on_fuseki):
+    fuseki.emptied()
+    fuseki.upload("ds", FIRST.encode(), "text/turtle", "urn:first")
+    fuseki.upload("ds", SECOND.encode(), "text/turtle", "urn:second")
+    first, second = on_fuseki("first"), on_fuseki("second", graph="urn:second")
+    assert "urn:second" in (first.folder / "ontokom.toml").read_text()
+    link(first, ("x", "a"))
+    link(second, ("y", "other"))
+    first.undo()
+    assert (states(first.scan())["x"], states(second.scan())) == ("unlinked", {"other": "unlinked", "y": "linked"})
+    assert states(on_fuseki("again", graph="urn:second").scan())["y"] == "linked"
+
+
+def test_a_concept_whose_iri_is_broken_is_a_stub_and_stops_nothing(fuseki, on_fuseki, tmp_path):
+    fuseki.emptied()
+    broken = f'<{EX}b%zz> a skos:Concept ; skos:prefLabel "b"@en ; skos:broader :top ; skos:related :a .'
+    fuseki.upload("ds", (FIRST + broken).encode(), "text/turtle", "urn:first")
+    project = on_fuseki("p")
+    assert link(project, ("x", "a")).run
+    assert states(project.scan())["b%zz"] == "stub"
+    project.export(tmp_path / "out.ttl")
+    assert "b%25zz" in (tmp_path / "out.ttl").read_text()
+
+
+def test_flags_beat_variables_which_beat_the_file(project, monkeypatch):
+    (project.folder / "ontokom.toml").write_text("\ufefflimit = 1\r\nseed = 1\r\nprecision = 0.5\r\n", "utf-8")
+    monkeypatch.setenv("ONTOKOM_LIMIT", "2")
+    monkeypatch.setenv("ONTOKOM_SEED", "2")
+    settings = config.read(project.folder, limit=3, seed=None)
+    assert (settings.limit, settings.seed, settings.precision) == (3, 2, 0.5)
+
+
+def test_the_commented_config_states_the_defaults(project):
+    path = project.folder / "ontokom.toml"
+    before = config.read(project.folder)
+    path.write_text(
+        "\n".join(line.removeprefix("# ") if " = " in line else line for line in path.read_text().splitlines())
+    )
+    assert config.read(project.folder) == before
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("precison = 0.8", "`precison`.*no such key"),
+        ("precision = 90", "`precision`"),
+        ("graph = [", "Cannot read"),
+        ('password = "s3cret"', "ONTOKOM_PASSWORD"),
+        ('store = "http://me:s3cret@localhost/ds"', "credentials"),
+        ("format = 2", "Upgrade"),
+    ],
+)
+def test_a_bad_config_is_named_and_no_secret_repeated(project, text, cause):
+    (project.folder / "ontokom.toml").write_text(text)
+    with pytest.raises(InputError, match=cause) as raised:
+        project.status()
+    assert "s3cret" not in str(raised.value)
