@@ -75,8 +75,13 @@ def precision_curve(confidence: Floats, right: Bools) -> Curve:
 
 
 def threshold(curve: Curve, precision: float) -> float | None:
-    """The lowest confidence above which the precision is reached beyond reasonable doubt."""
-    measured = ((level, interval(share, count, CAUTION)[0]) for level, share, count in curve if level >= 0.5)
+    """The lowest confidence above which the precision is reached beyond reasonable doubt.
+
+    Easy links must not carry hard ones, which a later batch may hold alone: no single link may have more than twice
+    the risk that is allowed on average.
+    """
+    floor = max(0.5, round(2 * precision - 1, 6))
+    measured = ((level, interval(share, count, CAUTION)[0]) for level, share, count in curve if level >= floor)
     return min((level for level, least in measured if least >= precision), default=None)
 
 

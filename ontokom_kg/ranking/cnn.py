@@ -69,15 +69,8 @@ def predict_offsets(weights: Weights, offsets: Floats) -> Floats:
 
 
 def fit(lesson: Lesson, seed: int) -> Weights:
-    """The other pairs are wrong candidates: against random pairs it would learn only which words look like parents."""
     rng = np.random.default_rng(seed)
-    wrong = [
-        np.column_stack([shortlist.concepts[row], shortlist.parents[row, column]])
-        for shortlist, right in lesson.drills
-        for row, column in [np.nonzero(shortlist.valid & ~right)]
-    ]
-    links = rng.permutation(lesson.links)[: MAX_PAIRS // 2]
-    others = np.concatenate(wrong)
+    links, others = rng.permutation(lesson.links)[: MAX_PAIRS // 2], lesson.wrong_pairs()
     child, parent = np.concatenate([links, others[rng.permutation(len(others))[: len(links)]]]).T
     texts = lesson.lexicon.texts
     return fit_offsets(texts[parent] - texts[child], np.arange(len(child)) < len(links), seed, QUICK)

@@ -1,10 +1,11 @@
 """Makes practice out of the vocabulary itself: hides some links, and asks for them again.
 
-New concepts do not come only as leaves under old parents. So a drill also hides inner concepts, whole families whose
-parent is then unlinked too, and families whose parent is gone, for which no answer is right.
+Concepts that are really new often come as a family whose parent is new too, or not there at all, so that no answer is
+right. Each round of drills has its own share of those, its novelty, and scorers learn what follows from it.
 """
 
 from collections.abc import Iterator
+from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
@@ -14,11 +15,10 @@ from ontokom_kg.ranking.lexicon import Lexicon
 from ontokom_kg.ranking.shortlist import Shortlist, shortlists
 from ontokom_kg.ranking.tree import Tree
 
-HIDDEN_SHARE = 0.1
-MAX_FAMILY = 6
-# What becomes of the children of a hidden concept, with the odds of each.
-FATES = STAY, MOVE_UP, HIDDEN_TOO, ORPHANED = range(4)
-ODDS = 0.3, 0.35, 0.27, 0.08
+ROUNDS = 10  # each hides a tenth of the linked concepts
+NOVELTIES = 0.0, 0.3, 0.05, 0.0, 0.15
+FAMILY = 4  # children that come with a new parent, on average and at most; its others move up
+ABSENT = 0.25  # of the new parents
 
 
 class Drill(NamedTuple):
@@ -30,17 +30,17 @@ class Drill(NamedTuple):
 
 
 def drills(lexicon: Lexicon, tree: Tree, count: int, passes: int, rng: np.random.Generator) -> Iterator[Drill]:
-    """About `count` questions, or fewer if each linked concept has been hidden `passes` times by then."""
+    """At most `count` questions; fewer if each linked concept has been hidden about `passes` times by then."""
     linked = np.flatnonzero(tree.parents)
-    rounds = min(round(1 / HIDDEN_SHARE), len(linked))
-    for _ in range(passes if rounds else 0):
-        for chosen in np.array_split(rng.permutation(linked), rounds):
-            rest, hidden = hide(tree, chosen[:count], rng)
-            hidden = rng.permutation(hidden)[:count]
-            yield from ask(lexicon, rest, hidden, tree)
-            count -= len(hidden)
-            if count <= 0:
-                return
+    groups = (group for _ in range(passes) for group in np.array_split(rng.permutation(linked), ROUNDS))
+    most = -(-count // len(NOVELTIES))
+    for chosen, novelty in zip(groups, cycle(NOVELTIES)):
+        rest, hidden = hide(tree, chosen, novelty, rng)
+        asked = rng.permutation(hidden)[: min(count, most)]
+        yield from ask(lexicon, rest, asked, tree)
+        count -= len(asked)
+        if not count:
+            return
 
 
 def ask(lexicon: Lexicon, known: Tree, concepts: Ints, truth: Tree) -> Iterator[Drill]:
@@ -48,18 +48,23 @@ def ask(lexicon: Lexicon, known: Tree, concepts: Ints, truth: Tree) -> Iterator[
         yield Drill(shortlist, shortlist.valid & (pick(truth.up[shortlist.concepts], shortlist.parents) > 0))
 
 
-def hide(tree: Tree, chosen: Ints, rng: np.random.Generator) -> tuple[Tree, Ints]:
+def hide(tree: Tree, chosen: Ints, novelty: float, rng: np.random.Generator) -> tuple[Tree, Ints]:
     """The tree without the chosen concepts' links, and the concepts that are now to be placed."""
-    fate = np.full(tree.size, -1)
-    fate[chosen] = rng.choice(FATES, len(chosen), p=ODDS)
-    fate[(fate > MOVE_UP) & ((tree.children == 0) | (tree.children > MAX_FAMILY))] = MOVE_UP
     child, parent = tree.links.T
-    hidden = fate >= 0
-    hidden[child[fate[parent] > MOVE_UP]] = True
-    # The really unlinked stay out: nobody knows whether they would be wrong answers.
-    present = tree.present & (tree.placed | (tree.children > 0)) & (fate != ORPHANED)
+    hidden = np.isin(np.arange(tree.size), chosen)
+    hidden[child[hidden[parent]]] = False  # so that families come about only on purpose
 
-    moved = ~hidden[child] & (fate[parent] == MOVE_UP)
+    inner = (tree.parents > 0) & (tree.children > 0)
+    room = np.minimum(tree.children, FAMILY)
+    wanted = len(chosen) * novelty / (1 - novelty)
+    new = inner & (rng.random(tree.size) * room[inner].sum() < wanted)
+    hidden[child[new[parent] & (rng.random(len(child)) * tree.children[parent] < FAMILY)]] = True
+    hidden |= new
+    # The really unlinked stay out: nobody knows whether they would be wrong answers.
+    present = tree.present & (tree.placed | (tree.children > 0)) & ~(new & (rng.random(tree.size) < ABSENT))
+
+    bypassed = new | hidden & (rng.random(tree.size) < 0.6)  # the other hidden concepts keep their children
+    moved = ~hidden[child] & bypassed[parent]
     lifted = np.column_stack((sparse(child[moved], parent[moved], tree.up.shape) @ tree.up).nonzero())
     links = np.concatenate([tree.links[~hidden[child] & ~moved], lifted[~hidden[lifted[:, 1]]]])
-    return Tree(links, tree.tops & ~hidden, present), np.flatnonzero(hidden & present)
+    return Tree(links, tree.tops & ~hidden, present, novelty), np.flatnonzero(hidden & present)

@@ -38,10 +38,12 @@ class HeldOut(NamedTuple):
     scores: Floats
     right: Bools
 
+    def rows(self, chosen: Bools | Ints) -> "HeldOut":
+        return HeldOut(*(array[chosen] for array in self))
+
     def once(self) -> "HeldOut":
         """Each concept's first answer: asking again adds little evidence, and must not narrow an interval."""
-        first = np.unique(self.concepts, return_index=True)[1]
-        return HeldOut(*(array[first] for array in self))
+        return self.rows(np.unique(self.concepts, return_index=True)[1])
 
 
 @dataclass(frozen=True)

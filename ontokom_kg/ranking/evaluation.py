@@ -8,7 +8,7 @@ import numpy as np
 from ontokom_kg.errors import InputError
 from ontokom_kg.ranking.arrays import Bools
 from ontokom_kg.ranking.calibration import interval
-from ontokom_kg.ranking.model import MIN_LINKED, Course
+from ontokom_kg.ranking.model import Course
 from ontokom_kg.types import Encoder, Hierarchy, Progress, quiet
 
 SIMPLE = "nearest", "head"
@@ -19,7 +19,7 @@ Row = dict[str, Any]
 
 @dataclass(frozen=True)
 class Evaluation:
-    """Shares are percentages, and `…_low` to `…_high` is a 95% interval."""
+    """Shares and confidences are percentages, and `…_low` to `…_high` is a 95% interval."""
 
     scores: list[Row]  # the chosen scorer, then the simple ones
     curve: list[Row]  # the chosen scorer's links at or above each confidence
@@ -38,15 +38,12 @@ def evaluate(
     scores, curves = [], []
     for name in dict.fromkeys([scorer, *SIMPLE]):
         model, held_out = course.train(name)
-        if held_out is None:
-            raise InputError(
-                f"Only {course.linked} concepts have a known parent, and evaluation hides at least {MIN_LINKED}. "
-                "Link more concepts first."
-            )
+        if held_out is None or not model.curve:
+            raise InputError(f"{model.unmeasured or 'No known link could be hidden.'} Link more concepts first.")
         scores.append({"scorer": name, **_accuracy(held_out.right)})
         curves.append(model.curve)
     curve = [
-        {"confidence": level, "concepts": count, "share": _percent(count / curves[0][0][2])}
+        {"confidence": _percent(level), "concepts": count, "share": _percent(count / curves[0][0][2])}
         | _with_interval("precision", share, count)
         for level, share, count in curves[0]
         if level in LEVELS

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Floats, lengths, marked, shares, sparse
+from ontokom_kg.ranking.arrays import Floats, Ints, lengths, marked, shares, sparse, unit
 from ontokom_kg.ranking.spelling import MAX_SYNONYMS, Spelling
 from ontokom_kg.types import Concept, Encoder, Hierarchy, Progress, quiet
 
@@ -13,29 +13,36 @@ class Lexicon:
     """`labels` are the encoder's own vectors, and `texts` those of label and definition.
 
     `names`, `senses` and `meanings` are centred on the vocabulary, so they show what sets a concept apart within it:
-    of the label, of the text with the synonyms, and of both.
+    of the label, of the text with the synonyms, and of both. So are `kinds`, of a definition's opening words, and
+    `heads[head_row]`, of a label's head word.
     """
 
     def __init__(self, hierarchy: Hierarchy, encoder: Encoder, progress: Progress = quiet) -> None:
         self.concepts = concepts = hierarchy.concepts
         self.size = size = len(concepts)
-        self.encoder = encoder
         self.spelling = Spelling(concepts, hierarchy.language)
 
-        defined = [row for row, concept in enumerate(concepts) if concept.definition.strip()]
-        synonyms = [name for concept in concepts for name in concept.synonyms[:MAX_SYNONYMS]]
-        texts = [concept.label for concept in concepts] + synonyms + [describe(concepts[row]) for row in defined]
-        vectors = encoder.encode(texts, progress)
-        self.labels = self.texts = vectors[:size]
-        self.centre = self.labels.sum(axis=0) / (size + 20)  # shrunk, or a tiny vocabulary would lose what it shares
+        spelling, defined = self.spelling, np.flatnonzero(self.spelling.defined)
+        distinct_heads, self.head_row = np.unique(np.array(spelling.head_words, object), return_inverse=True)
+        self.labels, synonyms, described, openings, heads = _encode(
+            encoder,
+            progress,
+            [concept.label for concept in concepts],
+            [name for concept in concepts for name in concept.synonyms[:MAX_SYNONYMS]],
+            [describe(concepts[row]) for row in defined.tolist()],
+            spelling.openings,
+            distinct_heads.tolist(),
+        )
+        self.texts = _overlaid(self.labels, defined, described)
         self.names = self.senses = self.meanings = _centred(self.labels)
-        if len(texts) > size:
-            self.texts = self.labels.copy()
-            self.texts[defined] = vectors[size + len(synonyms) :]
-            owners = self.spelling.owner[size:]
-            mean = shares(sparse(owners, size + np.arange(len(owners)), (size, len(texts)))) @ vectors
+        if len(synonyms) or len(described):
+            mean = shares(sparse(spelling.owner[size:], np.arange(len(synonyms)), (size, len(synonyms)))) @ synonyms
             self.senses = _centred(self.texts + 0.6 * mean)
             self.meanings = _centred(0.6 * self.names + self.senses)
+        self.kinds = _overlaid(self.names, defined, _centred(openings))
+        self.heads = _centred(heads)
+        typical = self.labels @ unit(self.labels.sum(axis=0))
+        self.typical = (typical - typical.mean()) / (typical.std() + 0.01)
 
         schemes: dict[str, int] = {}
         members = [(row, schemes.setdefault(s, len(schemes))) for row, c in enumerate(concepts) for s in c.schemes]
@@ -55,7 +62,21 @@ def describe(concept: Concept) -> str:
     return f"{concept.label}: {definition}" if definition else concept.label
 
 
+def _encode(encoder: Encoder, progress: Progress, *lists: list[str]) -> list[Floats]:
+    """In lower case, since an encoder that keeps case takes a capitalised label for a name."""
+    vectors = encoder.encode([text.lower() for texts in lists for text in texts], progress)
+    return np.split(vectors, np.cumsum([len(texts) for texts in lists[:-1]]))
+
+
+def _overlaid(vectors: Floats, rows: Ints, others: Floats) -> Floats:
+    if len(rows):
+        vectors = vectors.copy()
+        vectors[rows] = others
+    return vectors
+
+
 def _centred(vectors: Floats) -> Floats:
+    """The mean is shrunk, or a tiny vocabulary would lose all that its concepts share."""
     centred = vectors - vectors.sum(axis=0) / (len(vectors) + 20)
     centred /= lengths(centred).clip(min=1e-6)[:, None]
     return centred

@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
 from ontokom_kg.errors import InputError, MissingError
+from ontokom_kg.ranking import novelty
 from ontokom_kg.ranking.arrays import Weights, sigmoid
 from ontokom_kg.ranking.calibration import Calibration, Curve, precision_curve, reviewed, threshold
 from ontokom_kg.ranking.drills import Drill, drills
@@ -23,7 +24,7 @@ from ontokom_kg.ranking.shortlist import CANDIDATES, Shortlist, shortlists
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Candidate, Encoder, Hierarchy, Progress, Review, quiet
 
-VERSION = 1
+VERSION = 2
 EFFORTS = {"normal": (3500, 3), "high": (20000, 10)}  # drills, and how often a concept may come up in them
 MIN_LINKED = 20  # to learn anything from drills
 
@@ -47,6 +48,7 @@ class Model:
         lexicon, tree = Lexicon(hierarchy, encoder, progress), Tree.of(hierarchy)
         ranked: dict[int, list[Candidate]] = {}
         waiting = sorted(set(map(int, concepts)))
+        tree.novelty = novelty.estimate(self.ensemble, lexicon, tree, np.array(waiting))
         while waiting:  # again for those whose candidates all became their descendants
             wishes: dict[int, list[Candidate]] = {}
             for shortlist in shortlists(lexicon, tree, np.array(waiting), max(top, CANDIDATES)):
@@ -76,10 +78,7 @@ class Model:
         """A sentence; empty when there is a threshold."""
         if self.unmeasured or self.threshold(precision) is not None:
             return self.unmeasured
-        return (
-            f"Of the {self.curve[0][2]} parents suggested for hidden links, "
-            f"too few were sure and right to show a precision of {precision:g}."
-        )
+        return f"Too few of the parents suggested for hidden links were sure and right to show a precision of {precision:g}."
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
@@ -147,20 +146,28 @@ class Course:
         names = backends(scorer, self.linked)
         if self.linked < MIN_LINKED:
             member = {names[0]: backend(names[0]).fit(Lesson(self.lexicon, self.tree.links, []), self.seed)}
-            why = (
-                f"Only {self.linked} concepts have a known parent: too few to measure precision, which takes about 300."
-            )
-            return Model(Ensemble([member], {names[0]: 1.0}), Calibration(), [], why), None
+            return Model(Ensemble([member], {names[0]: 1.0}), Calibration(), [], self._doubt()), None
         ensemble, held_out = cross_fit(names, self.lexicon, self.tree, self.drills, self.seed, self.progress)
-        calibration = Calibration.fit(held_out.scores, held_out.right)
-        once = held_out.once()
+        checked = held_out.rows(~np.isin(held_out.concepts, list(self.hierarchy.unmeasured)))
+        calibration, once = Calibration.fit(checked.scores, checked.right), checked.once()
         curve = precision_curve(sigmoid(calibration.log_odds(once.scores)), once.right)
+        return Model(ensemble, calibration, curve, self._doubt()), once
+
+    def _doubt(self) -> str:
+        """Why precision cannot be measured here, if so."""
+        checked = len(np.setdiff1d(np.flatnonzero(self.tree.parents), list(self.hierarchy.unmeasured)))
         unlinked = np.count_nonzero(~self.tree.placed)
-        why = (
-            f"More concepts are unlinked ({unlinked}) than linked ({self.linked}), "
-            "so precision measured among the linked ones says little about the rest."
-        )
-        return Model(ensemble, calibration, curve, why if unlinked > self.linked else ""), once
+        if checked < MIN_LINKED:
+            return (
+                f"Only {checked} concepts have a parent that a person gave or accepted: "
+                "too few to measure precision, which takes about 300."
+            )
+        if unlinked > checked:
+            return (
+                f"More concepts are unlinked ({unlinked}) than have a parent from a person ({checked}), "
+                "so precision measured among those says little about the rest."
+            )
+        return ""
 
 
 def _best(candidates: list[Candidate], top: int) -> list[Candidate]:

@@ -1,4 +1,8 @@
-"""The default scorer: a small network on the signals, in which candidates that are linked to each other confer."""
+"""The default scorer: a small network on the signals.
+
+One layer screens all candidates. The best few then confer, each hearing from its parents, children and siblings among
+them, which helps to choose between a concept and the one just above it.
+"""
 
 from pathlib import Path
 from types import ModuleType
@@ -15,7 +19,9 @@ from ontokom_kg.ranking.training import Tensor, batches, descend, xavier
 
 MIN_LINKS = 0
 PRIOR = Path(__file__).with_name("prior.safetensors")
-HIDDEN = 64
+SCREEN, HIDDEN = 32, 64
+LAYERS = 2
+CONFERRING = 16
 BATCH = 32
 
 
@@ -48,24 +54,20 @@ def fit(lesson: Lesson, seed: int) -> Weights:
 
 
 def score(weights: Weights, shortlist: Shortlist) -> Floats:
-    return forward(np, weights, *(array.astype(np.float32) for array in inputs(shortlist)))
+    return forward(np, weights, *(array.astype(np.float32) for array in inputs(shortlist)))[0]
 
 
 def untrained(signals: Floats, seed: int) -> Weights:
     """Random weights that standardise signals like these."""
     rng = np.random.default_rng(seed)
     sample = signals[:: 1 + len(signals) // 2000].reshape(-1, signals.shape[-1]).astype(np.float64)
-    square = {name: xavier(rng, HIDDEN, HIDDEN) for name in ("own", "from_below", "from_above", "from_all")}
-    return square | {
+    sizes = {"screen": (sample.shape[1], SCREEN), "screen_out": (SCREEN, 1), "enter": (sample.shape[1] + 1, HIDDEN)}
+    sizes |= {f"confer{layer}": (4 * HIDDEN + 2, HIDDEN) for layer in range(LAYERS)} | {"out": (HIDDEN, 1)}
+    return {
+        **{name: xavier(rng, *size) / 3 for name, size in sizes.items()},
+        **{f"{name}_bias": np.zeros(size[1], np.float32) for name, size in sizes.items()},
         "mean": sample.mean(axis=0).astype(np.float32),
         "deviation": sample.std(axis=0).clip(min=0.1).astype(np.float32),
-        "first": xavier(rng, sample.shape[1], HIDDEN),
-        "first_bias": np.zeros(HIDDEN, np.float32),
-        "first_out": xavier(rng, HIDDEN, 1) / 4,
-        "share": xavier(rng, 1, HIDDEN),
-        "second_bias": np.zeros(HIDDEN, np.float32),
-        "second_out": xavier(rng, HIDDEN, 1) / 4,
-        "out_bias": np.full(1, -4, np.float32),
     }
 
 
@@ -79,28 +81,43 @@ def learn(start: Weights, given: Inputs, right: Bools, *, epochs: int, rate: flo
 
     def loss(weights: dict[str, Tensor], batch: Ints) -> Tensor:
         signals, links, valid, answers = (torch.from_numpy(array[batch]).float() for array in (*given, right))
-        scores = forward(torch, weights | constants, signals, links, valid)
-        missed = scores.logsumexp(1) - (scores - 50 * (1 - answers)).logsumexp(1)
+        scores, screened = forward(torch, weights | constants, signals, links, valid)
+        missed, missed_early = (
+            some.logsumexp(1) - (some - 50 * (1 - answers)).logsumexp(1) for some in (scores, screened)
+        )
         odds = binary_cross_entropy_with_logits(scores, answers, valid, reduction="sum")
-        return (missed @ answers.amax(1) + 0.5 * odds) / len(batch)
+        return ((missed + 0.3 * missed_early) @ answers.amax(1) + 0.5 * odds) / len(batch)
 
     steps = batches(np.random.default_rng(seed), len(right), BATCH, epochs)
     return fixed | descend({name: start[name] for name in sorted(start.keys() - fixed)}, loss, steps, rate)
 
 
-def forward(xp: ModuleType, w: dict[str, Tensor], signals: Tensor, links: Tensor, valid: Tensor) -> Tensor:
-    """`xp` is NumPy or torch."""
-    first = w["first"] / w["deviation"][:, None]
-    hidden = (signals @ first + (w["first_bias"] - w["mean"] @ first)).clip(min=0) * valid[..., None]
-    alone = hidden @ w["first_out"] - 30 * (1 - valid[..., None])
-    share = xp.exp(alone - xp.amax(alone, axis=1, keepdims=True))
+def forward(
+    xp: ModuleType, w: dict[str, Tensor], signals: Tensor, links: Tensor, valid: Tensor
+) -> tuple[Tensor, Tensor]:
+    """The scores, and those of the screening alone. `xp` is NumPy or torch."""
+
+    def dense(name: str, *parts: Tensor) -> Tensor:
+        return xp.concatenate(parts, axis=-1) @ w[name] + w[f"{name}_bias"]
+
+    def bend(x: Tensor) -> Tensor:
+        return x * (1 + xp.tanh(x))
+
+    screen = w["screen"] / w["deviation"][:, None]  # standardising the weights is cheaper than the signals
+    screened = dense("screen_out", bend(signals @ screen + (w["screen_bias"] - w["mean"] @ screen)))[..., 0]
+    screened = screened - 4 - 30 * (1 - valid)
+
+    row, best = xp.arange(len(signals))[:, None], (-screened).argsort(1)[:, :CONFERRING]
+    share = xp.exp(screened[row, best] - screened[row, best[:, :1]])[..., None]
     share = share / share.sum(axis=1, keepdims=True)
-    liked = hidden * share
-    conferred = (
-        hidden @ w["own"]
-        + links.swapaxes(1, 2) @ liked @ w["from_below"]
-        + links @ liked @ w["from_above"]
-        + (liked.sum(axis=1, keepdims=True) @ w["from_all"] + w["second_bias"])
-        + share * w["share"]
-    )
-    return (alone + conferred.clip(min=0) @ w["second_out"] + w["out_bias"])[..., 0]
+    up = links[row[..., None], best[:, :, None], best[:, None, :]]
+    down = up.swapaxes(1, 2)
+    siblings = (up @ (down @ share) - up.sum(axis=2, keepdims=True) * share).clip(max=1)
+    hidden = bend(dense("enter", (signals[row, best] - w["mean"]) / w["deviation"], share))
+    for layer in range(LAYERS):
+        said = hidden * share
+        everyone = xp.broadcast_to(said.sum(axis=1, keepdims=True), hidden.shape)
+        hidden = hidden + bend(dense(f"confer{layer}", hidden, down @ said, up @ said, everyone, siblings, share))
+    change = xp.zeros_like(screened)
+    change[row, best] = dense("out", hidden)[..., 0]
+    return screened + change * valid, screened

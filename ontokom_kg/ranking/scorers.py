@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from importlib import import_module
 from typing import Protocol, cast
 
+import numpy as np
+
 from ontokom_kg.errors import InputError
 from ontokom_kg.ranking.arrays import Floats, Ints, Weights
 from ontokom_kg.ranking.drills import Drill
@@ -33,6 +35,14 @@ class Lesson:
     lexicon: Lexicon
     links: Ints  # rows of child, parent
     drills: Sequence[Drill]
+
+    def wrong_pairs(self) -> Ints:
+        """Concepts with their wrong candidates. Against random pairs one learns only which words look like parents."""
+        found = [np.empty((0, 2), int)]
+        for shortlist, right in self.drills:
+            row, column = np.nonzero(shortlist.valid & ~right)
+            found.append(np.column_stack([shortlist.concepts[row], shortlist.parents[row, column]]))
+        return np.concatenate(found)
 
 
 class Scorer(Protocol):

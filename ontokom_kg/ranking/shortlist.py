@@ -9,9 +9,9 @@ from ontokom_kg.ranking.arrays import Bools, Floats, Ints, largest, softmax, spr
 from ontokom_kg.ranking.lexicon import Lexicon
 from ontokom_kg.ranking.tree import Tree
 
-CANDIDATES = 64
-NEIGHBOURS = 64
-CELLS = 16_000_000  # similarities held at once
+CANDIDATES = 48
+NEIGHBOURS = 48
+CELLS = 24_000_000  # similarities held at once
 BARRED = -9.0  # below any similarity
 
 
@@ -50,7 +50,7 @@ class Shortlist:
 
 def shortlists(lexicon: Lexicon, tree: Tree, concepts: Ints, width: int = CANDIDATES) -> Iterator[Shortlist]:
     """The concepts in order, a few hundred at a time."""
-    step = int(np.clip(CELLS // tree.size, 1, 512))
+    step = int(np.clip(CELLS // tree.size, 1, 768))
     for start in range(0, len(concepts), step):
         some = concepts[start : start + step]
         barred = _barred(lexicon, tree, some)
@@ -60,14 +60,12 @@ def shortlists(lexicon: Lexicon, tree: Tree, concepts: Ints, width: int = CANDID
         similarity[barred] = BARRED
         neighbours, nearness = _best(similarity, max(NEIGHBOURS, width))
 
+        # The factors were fitted for recall on hidden links.
         own = spread(neighbours, softmax(nearness / 0.1), tree.size)
         votes = own @ tree.up
-        named = spelling.named_in_label[some] + spelling.named_in_definition[some]
-        related = lexicon.related[some] @ tree.up
-        claims = (
-            0.5 * own + votes + 0.3 * votes @ tree.up + 0.1 * named + 0.03 * named @ tree.up + 0.02 * related
-        ).tocoo()
-        similarity *= 0.002
+        named = spelling.named_in_label[some] + spelling.named_in_definition[some] + lexicon.related[some] @ tree.up
+        claims = (0.5 * own.sqrt() + votes.sqrt() + 0.27 * (votes @ tree.up).sqrt() + 0.3 * named.sqrt()).tocoo()
+        similarity += 0.08 * np.log1p(tree.children, dtype=np.float32)
         similarity[claims.coords] += claims.data
         similarity[barred] = BARRED
         similarity[lexicon.rejected[some].nonzero()] = BARRED

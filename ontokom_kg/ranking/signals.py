@@ -48,6 +48,10 @@ class Pairs:
         distinct, slots = np.unique(columns, return_inverse=True)
         return _cells(matrix[self.distinct][:, distinct], self.slots, slots)
 
+    def near(self, temperature: float) -> csr_array:
+        """For each concept, weights on its neighbours that add up to one."""
+        return spread(self.shortlist.neighbours, softmax(self.shortlist.nearness / temperature), self.tree.size)
+
     @cached_property
     def down(self) -> csr_array:
         return self.tree.mean_down[self.distinct]
@@ -72,11 +76,20 @@ def similarity(pairs: Pairs) -> Signals:
         "text_to_label": pairs.dot(senses[concepts], names[distinct]),
         "label_to_text": pairs.dot(names[concepts], senses[distinct]),
     }
-    typical = lexicon.labels @ unit(lexicon.centre)
-    typical = (typical - typical.mean()) / (typical.std() + 0.01)
+    heads, kinds = lexicon.heads[lexicon.head_row[concepts]], lexicon.kinds[concepts]
+    its_heads = lexicon.heads[lexicon.head_row[distinct]]
+    found |= {
+        "head_to_label": pairs.dot(heads, names[distinct]),
+        "kind_to_label": pairs.dot(kinds, names[distinct]),
+        "central": pairs.dot(unit(pairs.near(0.12) @ lexicon.meanings), lexicon.meanings[distinct]),
+    }
+    typical = lexicon.typical
     return {
         **found,
         **{f"{name}_lead": pairs.lead(values) for name, values in found.items()},
+        "heads": pairs.dot(heads, its_heads),
+        "text_to_head": pairs.dot(senses[concepts], its_heads),
+        "kinds": pairs.dot(kinds, lexicon.kinds[distinct]),
         "raw": pairs.dot(lexicon.labels[concepts], lexicon.labels[distinct]),
         "typical": typical[pairs.parents],
         "own_typical": typical[concepts, None],
@@ -93,12 +106,15 @@ def family(pairs: Pairs) -> Signals:
     meanings = lexicon.meanings
     own, candidates = meanings[concepts], meanings[distinct]
     children = pairs.down @ meanings
+    heads = spread(lexicon.head_row[:, None], 1, len(lexicon.heads))
     count = tree.children[distinct, None].astype(np.float32)
     prototype = unit(candidates + count * children)
     found = {
         "children": pairs.dot(own, unit(children)),
         "prototype": pairs.dot(own, prototype),
         "child_labels": pairs.dot(lexicon.names[concepts], unit(pairs.down @ lexicon.names)),
+        "child_kinds": pairs.dot(lexicon.kinds[concepts], unit(pairs.down @ lexicon.kinds)),
+        "child_heads": pairs.dot(heads[concepts] @ lexicon.heads, unit((pairs.down @ heads) @ lexicon.heads)),
         "grandchildren": pairs.dot(own, unit((pairs.down @ tree.mean_down) @ meanings)),
         "grandparents": pairs.dot(own, unit(tree.mean_up[distinct] @ meanings)),
         "child_letters": pairs.overlap(pairs.spelling.letters[concepts], pairs.down @ pairs.spelling.letters),
@@ -128,16 +144,18 @@ def votes(pairs: Pairs) -> Signals:
     by_label = np.where(pairs.real, _dots(lexicon.names[pairs.concepts], lexicon.names, neighbours), BARRED)
     by_text = np.where(pairs.real, _dots(lexicon.senses[pairs.concepts], lexicon.senses, neighbours), BARRED)
     near = lexicon.meanings[neighbours] * pairs.real[..., None]
+    by_meaning = near @ lexicon.meanings[pairs.concepts, :, None]
     # Regression on the neighbours shares one vote among those that say the same.
     ridge = np.linalg.solve(
         np.exp(2 * (near @ near.transpose(0, 2, 1) - 1)) + 0.3 * np.eye(near.shape[1], dtype=np.float32),
-        np.exp(2 * (near @ lexicon.meanings[pairs.concepts, :, None] - 1)),
+        np.exp(2 * (by_meaning - 1)),
     )[..., 0]
     ballots = {
         "sharp": (softmax(nearness / 0.04), 2),
         "soft": (softmax(nearness / 0.12), 4),
         "label": (softmax(by_label / 0.08), 1),
         "text": (softmax(by_text / 0.08), 1),
+        "spelt": (softmax((nearness - 0.75 * by_meaning[..., 0]) / 0.025), 1),
         "ridge": (ridge * pairs.real, 2),
     }
     found = {}
@@ -175,6 +193,7 @@ def labels(pairs: Pairs) -> Signals:
         "names_us": pairs.reverse_cell(spelling.named_in_label),
         "child_named": pick(spelling.named_in_label[concepts] @ tree.up, pairs.parents).clip(max=1),
         "parent_named": pairs.overlap(spelling.named_in_label[concepts], tree.mean_up[distinct]),
+        "parts_linked": pairs.overlap(spelling.named_in_label[concepts] @ tree.up, spelling.named_in_label[distinct]),
         "length": np.log1p(spelling.length[pairs.parents]),
         "own_length": np.log1p(spelling.length[concepts, None]),
         **_habit(pairs, "named", spelling.named_in_label),
@@ -194,7 +213,7 @@ def definitions(pairs: Pairs) -> Signals:
     spelling, tree, concepts, distinct = pairs.spelling, pairs.tree, pairs.concepts, pairs.distinct
     named, genus = pairs.cell(spelling.named_in_definition), pairs.cell(spelling.named_as_genus)
     own_genus = spelling.genus_words[concepts]
-    heads = spread(spelling.head[distinct, None].clip(min=0), 1, own_genus.shape[1])
+    heads = spread(spelling.head[distinct, None], 1, own_genus.shape[1])
     return {
         "defines": named,
         "defines_lead": pairs.lead(named),
@@ -224,6 +243,7 @@ def _habit(pairs: Pairs, name: str, named: csr_array) -> Signals:
     return {
         f"{name}_by_children": (by_children / (tree.children + 0.5))[pairs.parents],
         f"{name}_means_link": ((by_children + 0.2) / (by_linked + 0.6))[pairs.parents],
+        f"{name}_by_neighbours": np.sqrt(pick(pairs.near(0.12) @ named, pairs.parents)),
         f"{name}_count": by_all[pairs.parents],
         f"{name}_own_count": by_all[pairs.concepts, None],
     }
@@ -249,6 +269,8 @@ def structure(pairs: Pairs) -> Signals:
         "placed": tree.placed[parents],
         "unplaced_near": (softmax(shortlist.nearness / 0.08) * ~tree.placed[shortlist.neighbours]).sum(axis=1)[:, None],
         "bare": np.full((1, 1), max(0, 2 * unplaced - 1)),
+        "novelty": np.full((1, 1), tree.novelty),
+        "odds_of_place": np.log(0.01 + np.where(tree.placed[parents], 1 - tree.novelty, tree.novelty)),
         "own_inner": inner[pairs.concepts, None],
     }
 

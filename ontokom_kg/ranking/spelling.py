@@ -12,6 +12,7 @@ from ontokom_kg.types import Concept
 MAX_SYNONYMS = 4
 MAX_DEFINITION = 400  # characters
 COPULAS = "is are was refers means est ist"
+OPENING = 6  # words after the copula
 SUFFIXES = (3, 5)  # letters: "-ine", "-ology"
 
 
@@ -31,7 +32,10 @@ class Spelling:
 
         self.length = names.counts[:size]
         self.defined = definitions.counts > 0
-        self.head = names.from_end(0)[:size]
+        last, before_last = names.from_end(0)[:size], names.from_end(1)[:size]
+        padded, forms = np.append(names.word, 0), np.array([*stems, ""], object)
+        self.head = padded[last]
+        self.head_words: list[str] = forms[np.append(names.form, -1)[last]].tolist()
         self.names = _classes(written.keys, self.owner, size)
 
         in_label = names.text < size
@@ -44,11 +48,11 @@ class Spelling:
         self.terms = _tf_idf(in_names + in_definition)
         self.letters = _tf_idf(in_names @ _trigrams(vocabulary))
 
-        head, before = self.head, names.from_end(1)[:size]
+        head = self.head
         self.endings = {
             "head": _classes(head),
-            "last_two": _classes(head * (len(vocabulary) + 1) + before),
-            "modifier": _classes(np.append(names.word, -1)[names.starts[:size]]),
+            "last_two": _classes(head * len(vocabulary) + padded[before_last]),
+            "modifier": _classes(padded[names.starts[:size]]),
             **{f"suffix{n}": _classes(np.array([word[-n:] for word in vocabulary])[head]) for n in SUFFIXES},
         }
         self._read_labels(names)
@@ -81,6 +85,10 @@ class Spelling:
         text, end = definitions.text[place], place + names.counts[name] - 1
         self.named_in_definition = self._pairs(text, name, content[end] * 4 / (3 + distance[place].clip(min=1)))
         self.named_as_genus = self._pairs(text, name, closes[end] / phrase[place])
+        opening = definitions[begun & ~copula & (definitions.count_so_far(begun & ~copula) <= OPENING)]
+        written = np.array(list(stems), object)[opening.form].tolist()
+        spans = zip(opening.starts[self.defined].tolist(), opening.counts[self.defined].tolist(), strict=True)
+        self.openings = [" ".join(written[start : start + count]) for start, count in spans]
         shape = self.words.shape
         self.genus_words = sparse(definitions.text, definitions.word, shape, closes / phrase**2).minimum(1)
 

@@ -11,12 +11,16 @@ from ontokom_kg.ranking.arrays import Bools, Floats, shares, sparse
 from ontokom_kg.types import Hierarchy
 
 MAX_DEPTH = 12
+USUAL_NOVELTY = 0.15
 
 
 class Tree:
-    """`up[child, parent]` and `down[parent, child]` are 1 for a link. A concept that is not `present` is no parent."""
+    """`up[child, parent]` and `down[parent, child]` are 1 for a link. A concept that is not `present` is no parent.
 
-    def __init__(self, links: ArrayLike, tops: Bools, present: Bools) -> None:
+    `novelty` is the share of the concepts to place whose parent is not placed either.
+    """
+
+    def __init__(self, links: ArrayLike, tops: Bools, present: Bools, novelty: float = USUAL_NOVELTY) -> None:
         child, parent = np.asarray(links, np.int64).reshape(-1, 2).T
         other = child != parent
         self.size = len(tops)
@@ -24,7 +28,7 @@ class Tree:
         self.down = csr_array(self.up.T)
         self.links = np.column_stack(self.up.nonzero())
         self.parents, self.children = np.diff(self.up.indptr), np.diff(self.down.indptr)
-        self.tops, self.present = tops, present
+        self.tops, self.present, self.novelty = tops, present, novelty
         self.placed = tops | (self.parents > 0)
 
     @classmethod
@@ -60,4 +64,4 @@ class Tree:
         return found
 
     def with_links(self, links: Sequence[tuple[int, int]]) -> "Tree":
-        return Tree(np.concatenate([self.links, np.reshape(links, (-1, 2))]), self.tops, self.present)
+        return Tree(np.concatenate([self.links, np.reshape(links, (-1, 2))]), self.tops, self.present, self.novelty)

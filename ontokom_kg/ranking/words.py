@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from ontokom_kg.ranking.arrays import Bools, Ints, runs
 
-TOKEN = re.compile(r"\w+|[\0,;:.(]")
+TOKEN = re.compile(r"[\w\u0300-\u036f\u0900-\u0dff]+|[\0,;:.(]")
 ACCENTS = re.compile("[\u0300-\u036f]")
 CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
-PLURAL = re.compile(r"(?<=\w\w)ies$|(?<=\w\w[^su])(?:es|e|s|y)$|(?<=\w\w[su])(?:es|e|x|y)$")
+PLURAL = re.compile(r"(?<=\w\w)ies?$|(?<=\w\w[^su])(?:es|e|s|y)$|(?<=\w\w[su])(?:es|e|x|y)$")
 
 HEAD_FIRST = {"ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"}  # "énergie solaire", not "solar energy"
 PREPOSITIONS = "of for in on with to by from at as , ("
@@ -30,35 +30,37 @@ def stem(word: str) -> str:
     >>> [stem(word) for word in ("galaxy", "galaxies", "virus", "viruses", "bottle", "bottles")]
     ['galax', 'galax', 'virus', 'virus', 'bottl', 'bottl']
     """
-    return PLURAL.sub("", word)
+    return PLURAL.sub("", word if word.isascii() else ACCENTS.sub("", unicodedata.normalize("NFKD", word.casefold())))
 
 
 class Stems(dict[str, int]):
-    """Numbers words by their stem, as they are first seen."""
+    """Numbers each written form as it is first seen, and each stem."""
 
     def __init__(self) -> None:
         self.numbers: dict[str, int] = {}
+        self.of_form: list[int] = []
 
-    def __missing__(self, word: str) -> int:
-        self[word] = self.numbers.setdefault(stem(word), len(self.numbers))
-        return self[word]
+    def __missing__(self, form: str) -> int:
+        self.of_form.append(self.numbers.setdefault(stem(form), len(self.numbers)))
+        self[form] = len(self)
+        return self[form]
 
     def among(self, words: Ints, listed: str) -> Bools:
         return np.isin(words, [self.numbers.get(stem(word), -1) for word in listed.split()])
 
     def split(self, texts: Sequence[str]) -> "Words":
         joined = CAMEL.sub(" ", "".join(text.replace("\0", " ") + "\0" for text in texts))
-        plain = ACCENTS.sub("", unicodedata.normalize("NFKD", joined.casefold())).replace("_", " ")
-        tokens = np.fromiter(map(self.__getitem__, TOKEN.findall(plain)), np.int64)
-        ends = tokens == self["\0"]
-        return Words(tokens[~ends], np.cumsum(ends)[~ends], len(texts))
+        forms = np.fromiter(map(self.__getitem__, TOKEN.findall(joined.lower().replace("_", " "))), np.int64)
+        ends = forms == self["\0"]
+        return Words(forms[~ends], np.array(self.of_form)[forms[~ends]], np.cumsum(ends)[~ends], len(texts))
 
 
 @dataclass(frozen=True)
 class Words:
     """The words of many texts, end to end."""
 
-    word: Ints
+    form: Ints
+    word: Ints  # its stem
     text: Ints
     texts: int
 
@@ -75,7 +77,7 @@ class Words:
         return np.arange(len(self.word)) - self.starts[self.text]
 
     def __getitem__(self, chosen: Bools | Ints) -> "Words":
-        return Words(self.word[chosen], self.text[chosen], self.texts)
+        return Words(self.form[chosen], self.word[chosen], self.text[chosen], self.texts)
 
     def count_so_far(self, marked: Bools) -> Ints:
         """For each word, the marked words of its text up to and including it."""
@@ -83,8 +85,8 @@ class Words:
         return total[1:] - total[self.starts[self.text]]
 
     def from_end(self, steps: int) -> Ints:
-        """Each text's last word, or one so many steps before it; -1 where there is none."""
-        return np.append(self.word, -1)[np.where(self.counts > steps, self.starts + self.counts - 1 - steps, -1)]
+        """The place of each text's last word, or of one so many steps before it; -1 where there is none."""
+        return np.where(self.counts > steps, self.starts + self.counts - 1 - steps, -1)
 
     @cached_property
     def keys(self) -> NDArray[np.uint64]:

@@ -1,6 +1,5 @@
 """Vectors on disk, by text. SQLite keeps them whole through crashes and between processes."""
 
-import json
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -11,6 +10,8 @@ from numpy.typing import NDArray
 
 from ontokom_kg.errors import InputError
 
+LOOKUPS = 999  # parameters that any SQLite takes in one query
+
 
 class VectorCache:
     """The vectors of one model, in half precision."""
@@ -20,9 +21,13 @@ class VectorCache:
 
     def read(self, texts: Sequence[str]) -> dict[str, bytes]:
         """Those of the texts that are stored, each with its vector's bytes."""
+        found: dict[str, bytes] = {}
         with self._connect() as database:
-            query = "SELECT text, vector FROM json_each(?) JOIN vectors ON text = value"
-            return dict(database.execute(query, [json.dumps(list(texts))]))
+            for start in range(0, len(texts), LOOKUPS):
+                some = texts[start : start + LOOKUPS]
+                query = f"SELECT text, vector FROM vectors WHERE text IN ({','.join('?' * len(some))})"
+                found.update(database.execute(query, some))
+        return found
 
     def write(self, texts: Sequence[str], vectors: NDArray[np.float32]) -> dict[str, bytes]:
         """Store the vectors, and return them as `read` would."""

@@ -1,0 +1,195 @@
+import gc
+import graphlib
+import subprocess
+import sys
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from ontokom_kg.errors import InputError, MissingError
+from ontokom_kg.ranking import evaluation, model
+from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.types import Concept, Hierarchy, Review, quiet
+from ontokom_kg.vectors.words import WordVectors
+from ontokom_kg.workflows.suggest import survey
+from ontokom_kg.workspace import opened
+from tests.support import EXAMPLE
+
+
+@pytest.fixture(scope="module")
+def given(tmp_path_factory):
+    with opened(tmp_path_factory.mktemp("example"), quiet, EXAMPLE) as workspace:
+        return survey(workspace, workspace.read()).hierarchy, workspace.encoder("en")
+
+
+@pytest.fixture(scope="module")
+def trained(given):
+    return model.train(*given)
+
+
+@pytest.fixture(scope="module")
+def untrained(given):
+    return model.train(terms("tree", "car"), given[1])
+
+
+def terms(*labels, links=()):
+    return Hierarchy([Concept(f"urn:{n:06}", label) for n, label in enumerate(labels)], links)
+
+
+def unlinked(hierarchy):
+    return sorted(set(range(len(hierarchy.concepts))) - {child for child, _ in hierarchy.links} - hierarchy.tops)
+
+
+def parents(ranker, hierarchy, encoder, concept, top=10):
+    (row,) = ranker.rank(hierarchy, encoder, [concept], top)
+    return [candidate.parent for candidate in row]
+
+
+def test_a_term_added_after_training_is_placed_with_evidence(given, trained):
+    hierarchy, encoder = given
+    term = Concept("urn:new", "sawtooth oak", "An oak of eastern Asia with bristly leaves.")
+    shifted = Hierarchy(
+        [term, *hierarchy.concepts],
+        [(child + 1, parent + 1) for child, parent in hierarchy.links],
+        frozenset(top + 1 for top in hierarchy.tops),
+    )
+    (row,) = trained.rank(shifted, encoder, [0], 5)
+    assert shifted.concepts[row[0].parent].label.lower() == "oak"
+    assert "named in its definition" in row[0].evidence
+    assert any("under this parent" in reason for reason in row[0].evidence)
+    assert all(0 < candidate.cnn < 1 and candidate.evidence for candidate in row)
+    confidences = [candidate.confidence for candidate in row]
+    assert confidences == sorted(confidences, reverse=True)
+    assert confidences[0] > 0.8 > 0.2 > confidences[-1]
+
+
+def test_a_saved_model_ranks_alike_without_torch(given, trained, tmp_path):
+    trained.save(tmp_path)
+    loaded, asked = model.load(tmp_path), unlinked(given[0])
+    assert loaded.rank(*given, asked, 3) == trained.rank(*given, asked, 3)
+    assert (loaded.curve, loaded.threshold(0.9)) == (trained.curve, trained.threshold(0.9))
+    script = f"""if True:
+        import sys, pathlib
+        from ontokom_kg.ranking.model import load
+        from ontokom_kg.types import *
+        from ontokom_kg.vectors.encoder import open_encoder
+        encoder = open_encoder("auto", "en", pathlib.Path({str(tmp_path)!r}))
+        hierarchy = Hierarchy([Concept("a", "oak"), Concept("b", "tree")], [])
+        [[best]] = load(pathlib.Path({str(tmp_path)!r})).rank(hierarchy, encoder, [0], 1)
+        print(best.parent, sorted({{"torch", "sklearn"}} & sys.modules.keys()))"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1 []\n"
+    (tmp_path / "weights.safetensors").write_text("cut")
+    with pytest.raises(MissingError, match="Delete it"):
+        model.load(tmp_path)
+
+
+def test_the_seed_decides_the_model(given):
+    small = replace(given[0], links=given[0].links[:40])
+    first, again, other = (model.train(small, given[1], seed=seed).rank(*given, [0], 3) for seed in (1, 1, 2))
+    assert first == again != other
+
+
+def test_precision_is_measured_on_the_example(trained):
+    assert 0.8 <= trained.threshold(0.9) < 1
+    assert trained.why_no_threshold(0.9) == ""
+    assert trained.threshold(0.9999) is None
+    assert "0.9999" in trained.why_no_threshold(0.9999)
+
+
+def test_nothing_is_sure_with_few_links_or_mostly_unlinked_concepts(given, untrained):
+    assert untrained.threshold(0.5) is None
+    assert "Only 0 concepts" in untrained.why_no_threshold(0.5)
+    sparse = model.train(replace(given[0], links=given[0].links[:100]), given[1], scorer="head")
+    assert sparse.threshold(0.5) is None
+    assert "More concepts are unlinked" in sparse.why_no_threshold(0.5)
+
+
+def test_links_that_nobody_checked_measure_nothing(given):
+    drafted = replace(given[0], unmeasured=frozenset(child for child, _ in given[0].links))
+    ranker = model.train(drafted, given[1], scorer="head")
+    assert ranker.threshold(0.5) is None
+    assert "Only 0 concepts" in ranker.why_no_threshold(0.5)
+
+
+def test_bare_terms_become_one_tree(given, untrained):
+    labels = ["tree", "oak tree", "pine tree", "vehicle", "car", "sports car", "racing car", "plant"]
+    ranked = untrained.rank(terms(*labels), given[1], range(len(labels)), 3)
+    found = {labels[child]: [labels[row[0].parent]] for child, row in enumerate(ranked) if row}
+    assert len(found) == len(labels) - 1
+    assert len(list(graphlib.TopologicalSorter(found).static_order())) == len(labels)  # it raises on a cycle
+    assert found["oak tree"] == ["tree"]
+    assert found["sports car"] == ["car"]
+
+
+def test_descendants_other_schemes_barred_and_rejected_parents_are_never_offered(given, untrained):
+    hierarchy = terms("car", "sports car", "roadster", "vehicle", "motor vehicle", "machine", "auto", "thing")
+    schemes = {0: {"a"}, 3: {"b"}, 5: {"a", "b"}}
+    hierarchy = replace(
+        hierarchy,
+        concepts=[c._replace(schemes=frozenset(schemes.get(n, ()))) for n, c in enumerate(hierarchy.concepts)],
+        links=[(1, 0), (2, 1), (1, 2)],
+        reviews=[Review(0, 4, 1, 0.5, accepted=False)],
+        barred=frozenset({6}),
+    )
+    assert sorted(parents(untrained, hierarchy, given[1], 0)) == [5, 7]
+
+
+def test_a_duplicate_is_flagged_and_shown(given, untrained):
+    hierarchy = terms("Sports cars", "car", "sports car", "vehicle", "racing car", links=[(2, 1), (1, 3), (4, 1)])
+    (row,) = untrained.rank(hierarchy, given[1], [0], 2)
+    assert [candidate.parent for candidate in row if candidate.duplicate] == [2]
+
+
+def test_rejections_lower_the_confidence(given, trained):
+    hierarchy, encoder = given
+    asked, *others = unlinked(hierarchy)
+    reviews = [Review(child, 0, 1, 0.9, accepted=False, score=2.2) for child in others]
+    [[before]], [[after]] = (
+        trained.rank(h, encoder, [asked], 1) for h in (hierarchy, replace(hierarchy, reviews=reviews))
+    )
+    assert (after.parent, after.score) == (before.parent, before.score)
+    assert after.confidence < before.confidence
+
+
+@pytest.mark.parametrize("labels", [["oak"], ["oak", "oak"], ["?", "-", "of the", "象"]])
+def test_tiny_and_odd_vocabularies(given, untrained, labels):
+    ranked = untrained.rank(terms(*labels), given[1], range(len(labels)), 100)
+    assert sum(map(bool, ranked)) == len(labels) - 1
+    assert all(0 <= candidate.confidence <= 1 for row in ranked for candidate in row)
+
+
+def test_deep_wide_cyclic_and_repetitive_hierarchies_with_short_vectors():
+    words = [f"w{n}" for n in range(1000)]
+    encoder = WordVectors([*words, "same"], np.random.default_rng(0).normal(size=(1001, 10)).astype(np.float32))
+    links = [(n, (n + 1) % 1000) for n in range(1000)] + [(n, 500) for n in range(1000, 6000)]
+    hierarchy = terms(*words, *["same"] * 5001, links=links)
+    assert 500 in parents(model.train(hierarchy, encoder), hierarchy, encoder, 6000, top=3)
+
+
+def test_ranking_keeps_nothing_alive(given, trained):
+    gc.collect()
+    trained.rank(*given, unlinked(given[0]), 3)
+    assert not any(type(each) is Lexicon for each in gc.get_objects())
+
+
+def test_bad_choices_are_explained(given):
+    with pytest.raises(InputError, match="Choose one of: default"):
+        model.train(*given, scorer="best")
+    with pytest.raises(InputError, match="Choose one of: normal, high"):
+        model.train(*given, effort="low")
+    with pytest.raises(InputError, match="at least 20 links, and there are 1"):
+        model.train(terms("oak", "tree", links=[(0, 1)]), given[1], scorer="cnn")
+    with pytest.raises(InputError, match="Link more concepts"):
+        evaluation.evaluate(terms("oak", "tree"), given[1])
+
+
+def test_evaluation_sets_the_scorer_beside_the_simple_ones(given):
+    result = evaluation.evaluate(*given)
+    default, *simple = result.scores
+    assert [row["scorer"] for row in result.scores] == ["default", "nearest", "head"]
+    assert all(default["top1_low"] > row["top1_high"] for row in simple)
+    assert default["top1_low"] < default["top1"] <= default["mrr"] <= 100
+    assert default["concepts"] <= len({child for child, _ in given[0].links})
+    assert result.curve[0]["share"] == 100
+    assert result.curve[-1]["precision"] > result.curve[0]["precision"]

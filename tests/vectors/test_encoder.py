@@ -1,0 +1,92 @@
+import json
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from ontokom_kg.errors import InputError, MissingError
+from ontokom_kg.vectors.encoder import ENGLISH, MULTILINGUAL, open_encoder
+from ontokom_kg.vectors.runtimes import fetch
+
+TEXTS = ["oak", "pine", "", "sports car", "a tree of the beech family that bears acorns", "Éléphant 象", "leaf " * 900]
+
+
+@pytest.fixture(scope="module")
+def cache(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("cache")
+    open_encoder("auto", "en", folder).encode(TEXTS)
+    return folder
+
+
+@pytest.fixture
+def local_model(tmp_path):
+    return shutil.copytree(fetch(ENGLISH), tmp_path / "model")
+
+
+def test_auto_goes_by_language_and_loads_nothing(tmp_path):
+    models = [open_encoder("auto", language, tmp_path).model for language in ("en", "en-GB", "", "fr")]
+    assert models == [ENGLISH, ENGLISH, ENGLISH, MULTILINGUAL]
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_vector_is_the_same_in_any_batch(cache):
+    runtime = open_encoder("auto", "en", cache).runtime
+    assert np.array_equal(runtime(TEXTS), np.concatenate([runtime([text]) for text in TEXTS]))
+
+
+def test_cached_texts_need_no_model_and_give_the_same_vectors(cache):
+    texts = ["birch", "oak", "birch", "nul\0byte"]
+    cold, encoder = open_encoder("auto", "en", cache).encode(texts), open_encoder("auto", "en", cache)
+    assert np.array_equal(encoder.encode(texts), cold)
+    assert "runtime" not in vars(encoder)
+    assert cold.dtype == np.float32
+    assert np.allclose(np.linalg.norm(cold, axis=1), 1)
+    assert encoder.encode([]).shape == (0, 384)
+
+
+def test_the_compiled_model_agrees_with_the_original(cache, local_model):
+    (local_model / "config.json").write_text(
+        json.dumps(json.loads((local_model / "config.json").read_text()) | {"hidden_act": "gelu_python"})
+    )  # the same function under a name that is not compiled
+    original = open_encoder(str(local_model), "en", cache)
+    cosines = np.sum(original.encode(TEXTS) * open_encoder("auto", "en", cache).encode(TEXTS), axis=1)
+    assert not (original.folder / "compiled").exists()
+    assert cosines.min() > 0.97
+    assert cosines.mean() > 0.99
+
+
+def test_the_name_follows_a_folders_files(local_model, tmp_path):
+    before = open_encoder(str(local_model), "en", tmp_path).name
+    assert open_encoder(str(local_model), "en", tmp_path).name == before
+    (local_model / "model.safetensors").write_bytes(b"damaged")
+    damaged = open_encoder(str(local_model), "en", tmp_path)
+    assert damaged.name != before
+    with pytest.raises(MissingError, match="cannot be loaded as a sentence encoder"):
+        damaged.encode(["oak"])
+
+
+def test_a_model_that_is_nowhere_is_reported(tmp_path):
+    with pytest.raises(MissingError, match="is no folder and cannot be downloaded"):
+        open_encoder(str(tmp_path / "no" / "model"), "en", tmp_path).encode(["oak"])
+
+
+def test_a_damaged_cache_is_reported(tmp_path):
+    encoder = open_encoder("auto", "en", tmp_path)
+    encoder.folder.mkdir(parents=True)
+    encoder.cache.file.write_text("not a database" * 100)
+    with pytest.raises(InputError, match="Delete it"):
+        encoder.encode(["oak"])
+
+
+def test_two_processes_fill_one_empty_cache_offline_and_without_torch(cache, tmp_path, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    script = (
+        "import sys, pathlib; from ontokom_kg.vectors.encoder import open_encoder;"
+        "vectors = open_encoder('auto', 'en', pathlib.Path(sys.argv[1])).encode(['oak', 'pine']);"
+        "print(vectors.sum(), 'torch' in sys.modules)"
+    )
+    runs = [subprocess.Popen([sys.executable, "-c", script, tmp_path], stdout=subprocess.PIPE, text=True) for _ in "12"]
+    expected = open_encoder("auto", "en", cache).encode(["oak", "pine"]).sum()
+    assert [run.communicate()[0] for run in runs] == [f"{expected!s} False\n"] * 2
