@@ -10,6 +10,7 @@ from ontokom_kg.types import Review
 
 Curve = list[tuple[float, float, int]]  # a confidence; the precision and the number of links at or above it
 
+WARINESS = 1.5
 CAUTION = 1.28  # standard errors: nine times in ten, the true precision is above the one that is relied on
 
 
@@ -56,6 +57,11 @@ def logistic(traits: Floats, answers: Bools, prior: Floats, firmness: Floats | f
             break
         weights = min((weights - step / 4**halved for halved in range(4)), key=cost)
     return weights
+
+
+def wary(log_odds: Floats, novelty: float) -> Floats:
+    """Less sure in a batch of new families. On vocabularies' newest concepts, drills overrate the surest links."""
+    return np.where(log_odds > 0, log_odds / (1 + WARINESS * min(novelty, 0.4)), log_odds)
 
 
 def reviewed(log_odds: Floats, reviews: Sequence[Review]) -> Floats:

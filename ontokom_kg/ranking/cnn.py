@@ -98,7 +98,8 @@ def _forward(weights: dict[str, Tensor], x: Tensor, convolve: Callable[[Tensor, 
 
 def _convolve(x: Floats, kernel: Floats) -> Floats:
     """A 3 by 3 convolution, then 2 by 2 max-pooling."""
-    windows = sliding_window_view(x, (3, 3), axis=(1, 2))
-    maps = (windows.reshape(-1, len(kernel)) @ kernel).reshape(*windows.shape[:3], kernel.shape[1])
-    maps = np.maximum(maps[:, ::2], maps[:, 1::2])
-    return np.maximum(maps[:, :, ::2], maps[:, :, 1::2])
+    by_pixel = np.ascontiguousarray(x.transpose(1, 2, 3, 0))  # with the batch last, windows are copied in long runs
+    windows = np.moveaxis(sliding_window_view(by_pixel, (3, 3), axis=(0, 1)), 3, -1)
+    maps = kernel.T @ windows.reshape(*windows.shape[:2], len(kernel), len(x))
+    maps = np.maximum(maps[::2], maps[1::2])
+    return np.maximum(maps[:, ::2], maps[:, 1::2]).transpose(3, 0, 1, 2)

@@ -51,9 +51,14 @@ class Ensemble:
     members: Sequence[dict[str, Weights]]  # for each fold, the weights of each backend
     blend: dict[str, float]
 
-    def score(self, shortlist: Shortlist, count: int) -> tuple[Ints, Floats, dict[str, Floats]]:
-        """The columns of the best candidates, in order, with their blended scores and those of each backend."""
-        columns, parts = _finals(list(self.blend), self.members, shortlist, count)
+    def score(
+        self, shortlist: Shortlist, count: int, keep: Bools | bool = False
+    ) -> tuple[Ints, Floats, dict[str, Floats]]:
+        """The columns of the best candidates, in order, with their blended scores and those of each backend.
+
+        The first candidate of each row that is marked in `keep` is among them, however low it scores.
+        """
+        columns, parts = _finals(list(self.blend), self.members, shortlist, count, keep)
         scores = _blended(parts, list(self.blend.values()), np.take_along_axis(shortlist.valid, columns, 1))
         order = largest(scores, count)
         columns, scores, *each = (np.take_along_axis(a, order, 1) for a in (columns, scores, *np.moveaxis(parts, 2, 0)))
@@ -91,12 +96,19 @@ def _of(drills: Sequence[Drill], concepts: Bools) -> list[Drill]:
     return [drill.rows(rows) for drill in drills if (rows := concepts[drill.shortlist.concepts]).any()]
 
 
-def _finals(names: Sequence[str], members: Sequence[dict[str, Weights]], shortlist: Shortlist, count: int) -> Finals:
+def _finals(
+    names: Sequence[str],
+    members: Sequence[dict[str, Weights]],
+    shortlist: Shortlist,
+    count: int,
+    keep: Bools | bool = False,
+) -> Finals:
     def mean(name: str, shortlist: Shortlist) -> Floats:
         return np.mean([backend(name).score(member[name], shortlist) for member in members], axis=0)
 
     first = mean(names[0], shortlist)
-    columns = largest(np.where(shortlist.valid, first, -np.inf), count)
+    kept = keep & ((keep & shortlist.valid).cumsum(axis=1) == 1)
+    columns = largest(np.select([~shortlist.valid, kept], [-np.inf, np.inf], first), count)
     others = (mean(name, shortlist.columns(columns)) for name in names[1:])
     return Finals(columns, np.stack([np.take_along_axis(first, columns, 1), *others], axis=-1))
 

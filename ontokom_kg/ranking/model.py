@@ -13,7 +13,7 @@ from safetensors.numpy import load_file, save_file
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.ranking import novelty
 from ontokom_kg.ranking.arrays import Weights, sigmoid
-from ontokom_kg.ranking.calibration import Calibration, Curve, precision_curve, reviewed, threshold
+from ontokom_kg.ranking.calibration import Calibration, Curve, precision_curve, reviewed, threshold, wary
 from ontokom_kg.ranking.drills import Drill, drills
 from ontokom_kg.ranking.ensemble import FINALISTS, Ensemble, HeldOut, cross_fit
 from ontokom_kg.ranking.evidence import duplicates, explain
@@ -62,9 +62,9 @@ class Model:
         return [_best(ranked.get(concept, []), top) for concept in concepts]
 
     def _candidates(self, shortlist: Shortlist, count: int, reviews: Sequence[Review]) -> list[list[Candidate]]:
-        columns, scores, parts = self.ensemble.score(shortlist, count)
+        columns, scores, parts = self.ensemble.score(shortlist, count, keep=duplicates(shortlist))
         best = shortlist.columns(columns)
-        odds = self.calibration.log_odds(scores)
+        odds = wary(self.calibration.log_odds(scores), shortlist.tree.novelty)
         cnn = sigmoid(parts["cnn"]) if "cnn" in parts else np.full(scores.shape, None)
         numbers = (array.tolist() for array in (best.parents, reviewed(odds, reviews), odds, cnn))
         rows = zip(best.valid.sum(axis=1), *numbers, explain(best), duplicates(best).tolist(), strict=True)
@@ -78,7 +78,7 @@ class Model:
         """A sentence; empty when there is a threshold."""
         if self.unmeasured or self.threshold(precision) is not None:
             return self.unmeasured
-        return f"Too few of the parents suggested for hidden links were sure and right to show a precision of {precision:g}."
+        return f"Too few suggestions for hidden links were sure and right to show a precision of {precision:g}."
 
     def save(self, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)

@@ -36,7 +36,8 @@ class Spelling:
         padded, forms = np.append(names.word, 0), np.array([*stems, ""], object)
         self.head = padded[last]
         self.head_words: list[str] = forms[np.append(names.form, -1)[last]].tolist()
-        self.names = _classes(written.keys, self.owner, size)
+        worded = names.counts > 0
+        self.names = _classes(names.keys[worded], self.owner[worded], size)
 
         in_label = names.text < size
         self.words = sparse(names.text[in_label], names.word[in_label], shape).sign()

@@ -120,8 +120,10 @@ def head_last(words: Words, stems: Stems, language: str) -> Words:
         order = -words.position
     else:
         order = -words.count_so_far(stems.among(words.word, PREPOSITIONS) & (words.position > 0))
-    words = words[np.lexsort((order, words.text))]
-    return words[~stems.among(words.word, FUNCTION_WORDS) | (words.counts[words.text] == 1)]
+    last = words.position == words.counts[words.text] - 1  # as in "vitamin A"
+    kept = ~stems.among(words.word, FUNCTION_WORDS) | last & ~stems.among(words.word, ", ; : . (")
+    order = np.lexsort((order, words.text))
+    return words[order[kept[order]]]
 
 
 def _hash(word: Ints, position: Ints) -> NDArray[np.uint64]:

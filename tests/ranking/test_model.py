@@ -136,9 +136,11 @@ def test_descendants_other_schemes_barred_and_rejected_parents_are_never_offered
 
 
 def test_a_duplicate_is_flagged_and_shown(given, untrained):
-    hierarchy = terms("Sports cars", "car", "sports car", "vehicle", "racing car", links=[(2, 1), (1, 3), (4, 1)])
-    (row,) = untrained.rank(hierarchy, given[1], [0], 2)
-    assert [candidate.parent for candidate in row if candidate.duplicate] == [2]
+    labels = "Sports cars", "car for sport", "vitamin A", "car", "sports car", "vitamin", "racing car"
+    hierarchy = terms(*labels, links=[(4, 3), (6, 3)])
+    flagged = [[c.parent for c in row if c.duplicate] for row in untrained.rank(hierarchy, given[1], [0, 1, 2], 2)]
+    assert list(map(len, flagged)) == [1, 1, 0]
+    assert {flagged[0][0], flagged[1][0]} <= {0, 1, 4}
 
 
 def test_rejections_lower_the_confidence(given, trained):
