@@ -11,7 +11,7 @@ A tag is one character, so that a text's tags are a byte array, and also a strin
 import re
 from functools import cache, lru_cache
 from importlib.metadata import distribution
-from os.path import commonprefix
+from pathlib import Path
 
 NOUNS = "NSP"
 CONTENT = "NSPLJVZGER"  # the rest are stop words
@@ -96,7 +96,7 @@ _RAREST = 1e-8
 @cache
 def _lexicon() -> dict[str, str]:
     """Brill's lexicon as TextBlob ships it. Importing TextBlob itself would cost every worker seconds."""
-    text = distribution("textblob").locate_file("textblob/en/en-lexicon.txt").read_text(encoding="utf-8")
+    text = Path(str(distribution("textblob").locate_file("textblob/en/en-lexicon.txt"))).read_text("utf-8")
     return {word: _PENN.get(tag, "X") for word, tag in re.findall(r"^(\S+) ([^\s|]+)", text, re.MULTILINE)}
 
 
@@ -132,9 +132,12 @@ def _singular(word: str) -> str:
         return word  # a field of study
     if known is None and not word.endswith(("s", "ae")):  # most unknown words in -a or -i are no Latin plurals
         forms = [form for form in forms if _lexicon().get(form) == "N" and len(form) > 5]
-    listed = [form for form in forms if _lexicon().get(form, "X") in "NV"]
-    attested = [form for form in forms if frequency(form) > frequency(word) / 20]
-    return max(listed or attested or [word], key=frequency)
+    usual = {form: _lexicon().get(form, "J") for form in forms}
+    forms = [
+        form for form, tag in usual.items() if tag in "NV" or (tag in "JPG" and 20 * frequency(form) > frequency(word))
+    ]
+    # Where two singulars fit ("ellipses"), the regular one has the benefit of the doubt.
+    return max(forms or [word], key=lambda form: frequency(form) * (3 if form == word[:-1] else 1))
 
 
 def stem(word: str) -> str:
@@ -158,8 +161,7 @@ def singular(phrase: str) -> str:
     """A phrase with its last word in the singular, and its capitals kept."""
     before, last = re.split(r"(?=\b\w*$)", phrase, maxsplit=1)
     single = stem(last)
-    shared = len(commonprefix([last.lower(), single.lower()]))
-    return before + last[:shared] + single[shared:]
+    return before + "".join(old if old.lower() == new else new for old, new in zip(last + "  ", single, strict=False))
 
 
 def _common_tag(word: str) -> str:

@@ -29,7 +29,9 @@ def from_markdown(text: str) -> str:
 def from_html(data: bytes) -> str:
     import trafilatura
 
-    text = trafilatura.extract(data, include_comments=False, include_tables=False, favor_recall=True)
+    text = trafilatura.extract(
+        data, include_comments=False, include_tables=False, favor_recall=True, prune_xpath="//nav"
+    )
     if not text:
         raise ValueError("the page holds no running text.")
     return text.replace("\n", "\n\n")

@@ -37,7 +37,7 @@ _ITEM = "[at]?[nsp]"
 _LIST = rf"(?P<children>{_ITEM}(?:,{_ITEM})*,?&{_ITEM}(?![f$])|{_ITEM}(?![f$&]))"
 # In "moons of planets such as Titan" nothing tells which noun is meant, so a parent may not follow "noun of".
 _ATTACHED = re.compile(r"[nsp](?:[fI][athQoDEGJR,]*(?:[ns]&)?|\$Q?)$")
-_SUBJECT = rf"(?<=\|)(?P<children>{_ITEM})(?:\([^()|]*\))?b"
+_SUBJECT = rf"(?<![^|])(?P<children>{_ITEM})(?:\([^()|]*\))?b"
 _PATTERNS = {
     name: re.compile(pattern)
     for name, pattern in {

@@ -57,17 +57,19 @@ def are_related(terms: Sequence[Term], vectors: Floats, child: int, parent: int)
 def head_seeds(terms: Sequence[Term], vectors: Floats) -> Iterator[Seed]:
     """A spiral galaxy is a galaxy."""
     numbers = {" ".join(_stems(term)): number for number, term in enumerate(terms)}
-    for child, term in enumerate(terms):
-        stems = _stems(term)
-        heads = (numbers.get(" ".join(stems[start:])) for start in range(1, len(stems)))
-        parent = next((head for head in heads if head is not None), None)
-        if parent is None or not has_kinds(terms[parent]):
-            continue
-        # A black hole is no hole: the text speaks of it more than of holes.
-        is_idiom = term.alone > terms[parent].alone
+    heads = {}
+    for child, stems in enumerate(map(_stems, terms)):
+        for start in reversed(range(1, len(stems))):  # the longest comes last
+            if (head := numbers.get(" ".join(stems[start:]))) is not None:
+                heads[child] = head
+    compounds = Counter(heads.values())
+    for child, parent in heads.items():
+        term = terms[child]
+        # A black hole is no hole: the text speaks of it more than of holes, and knows hardly any other kinds.
+        is_idiom = term.alone > terms[parent].alone and compounds[parent] < 3
         # "The Crab Nebula" is a nebula, but "Stephen King" is no king.
         is_personal = term.is_name and 3 * term.definite < term.alone
-        if not (is_idiom or is_personal) and are_related(terms, vectors, child, parent):
+        if has_kinds(terms[parent]) and not (is_idiom or is_personal) and are_related(terms, vectors, child, parent):
             yield Seed(child, parent, "head word", term.sentence, term.source)
 
 
@@ -89,9 +91,11 @@ def pattern_seeds(terms: Sequence[Term], vectors: Floats, matches: Iterable[Matc
         needed = max(0.5, log10(terms[child].occurrences) - 1)
         for parent, weight in parents.most_common():
             is_contested = 2 * support.get(parent, Counter())[child] >= weight or 2 * weight < max(parents.values())
-            is_narrower = _stems(terms[parent])[-1] == _stems(terms[child])[-1]
+            # Two phrases with one head are siblings, or the other way round, unless the parent is that head.
+            own, other = _stems(terms[child]), _stems(terms[parent])
+            is_sibling = own[-1] == other[-1] and own[-len(other) :] != other
             is_related = are_related(terms, vectors, child, parent)
-            if weight >= needed and is_related and has_kinds(terms[parent]) and not (is_contested or is_narrower):
+            if weight >= needed and is_related and has_kinds(terms[parent]) and not (is_contested or is_sibling):
                 best = min(said[child, parent].values(), key=lambda m: (m.pattern in _WEAK_PATTERNS, len(m.sentence)))
                 yield Seed(child, parent, "pattern", best.sentence[:500], best.source)
                 break

@@ -92,5 +92,5 @@ class Workers:
                 raise InputError(
                     f"The worker {blind[0]} cannot see {folder}. Put the project on a disk that all share."
                 )
-            for future in as_completed([client.submit(work, *task, pure=False) for task in tasks]):
+            for future in as_completed([client.submit(work, *task, pure=False) for task in tasks], client.loop):
                 yield future.result()

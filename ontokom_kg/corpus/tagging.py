@@ -21,7 +21,8 @@ from ontokom_kg.vectors.files import load_arrays
 _TYPOGRAPHY = {"’": "'", "‘": "'", "‐": "-", "\u00ad": "", "\u200b": "", "\ufeff": ""}
 _WRAP = re.compile(r"\n(?:(?<=[^\n]{40}\n)(?=[^\n])|(?<=[^\n]\n)(?=[a-z]))")  # after a full line, or before lower case
 _SENTENCE_END = re.compile(
-    r"""([.!?](?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|Mt|vs|al|No)\.)(?<!\b(?:Mrs|Fig|e\.g|i\.e)\.)["”')]*) (?=["“(]?[A-Z])"""
+    r"([.!?](?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|Mt|vs|al|No)\.)"
+    r"""(?<!\b(?:Mrs|Fig|e\.g|i\.e)\.)["”')]*) (?=["“(]?[A-Z])"""
 )
 _TOKEN = re.compile(r"e\.g\.|i\.e\.|www\.\S+|\w+(?:[-–]\w+|'(?!s\b)\w+|://\S+|@\S+)*|'s\b|[^ ]")
 

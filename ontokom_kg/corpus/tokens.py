@@ -47,7 +47,7 @@ def join_shard(shard: Path, result: Path, keys: NDArray[np.uint64], acronyms: ND
 def count_tokens(joined: Sequence[Path], min_count: int) -> dict[str, dict]:
     """The tokens that occur often enough, commonest first, and the token for each of their other forms."""
     counts: Counter[str] = Counter()
-    plurals = {}
+    plurals: dict[str, str] = {}
     for path in joined:
         shard = load_arrays(path, "names", "tokens", "plurals")
         for name, count in zip(shard["names"], np.bincount(shard["tokens"]).tolist(), strict=False):

@@ -2,7 +2,7 @@
 
 import io
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -97,9 +97,12 @@ def choose_senses(
 
 
 def wordnet_seeds(
-    wordnet: WordNet, terms: Sequence[Term], vectors: Floats, senses: dict[int, Synset]
+    wordnet: WordNet, terms: Sequence[Term], vectors: Floats, senses: dict[int, Synset], placed: Container[int] = ()
 ) -> Iterator[Seed]:
-    """Each term under its nearest hypernym that is the sense of another term."""
+    """Each term under its nearest hypernym that is the sense of another term.
+
+    An ambiguous term that the text has `placed` is left where it is.
+    """
     owners = {
         sense: term
         for term, sense in reversed(senses.items())
@@ -107,6 +110,8 @@ def wordnet_seeds(
     }
     for child, sense in senses.items():
         level, is_plain = [sense], len(wordnet.senses(terms[child].label)) <= _FEW_SENSES
+        if child in placed and not is_plain:
+            continue
         for step in range(_CLIMB):
             # WordNet makes every person an organism, which no one wants to hear of an astronaut.
             level = [above for each in level if each.name() != "person.n.01" for above in hypernyms(each)]
@@ -119,9 +124,13 @@ def wordnet_seeds(
                 break
 
 
-def wordnet_synonyms(vectors: Floats, senses: dict[int, Synset]) -> Iterator[tuple[int, int]]:
-    """Terms that share a sense and are used alike, such as "km" and "kilometer"."""
+def wordnet_synonyms(
+    wordnet: WordNet, terms: Sequence[Term], vectors: Floats, senses: dict[int, Synset]
+) -> Iterator[tuple[int, int]]:
+    """Terms that share their commonest sense and are used alike, such as "km" and "kilometer"."""
     firsts: dict[Synset, int] = {}
     for term, sense in senses.items():
+        if sense != wordnet.senses(terms[term].label)[0]:
+            continue
         if (first := firsts.setdefault(sense, term)) != term and vectors[first] @ vectors[term] >= _SYNONYMOUS:
             yield first, term

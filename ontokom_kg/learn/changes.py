@@ -26,7 +26,7 @@ def concepts_of(vocabulary: Vocabulary, draft: Draft) -> list[Concept]:
     known = vocabulary.concepts.values()
     by_stems = {english.stems(name): concept for concept in known for name in concept.synonyms}
     by_stems |= {english.stems(concept.label): concept for concept in known}
-    names = defaultdict(list)
+    names: dict[int, list[str]] = defaultdict(list)
     for term, keeper in zip(draft.terms, draft.seeding.keepers, strict=True):
         names[keeper] += [term.label, *term.synonyms]
     concepts = {}

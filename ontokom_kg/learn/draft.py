@@ -97,7 +97,7 @@ class Draft:
     @cached_property
     def _gathered(self) -> dict:
         ranking, folder = self.ranking, Stage(self.root, "terms", self._term_inputs).folder
-        keys = ranking.counts["key"][: self.options.top or round(1.6 * ranking.tokens**0.5)]
+        keys = ranking.counts["key"][: self.options.top or max(100, round(1.6 * ranking.tokens**0.5))]
 
         def gather() -> dict:
             parts = self.workers.run(
@@ -215,8 +215,8 @@ class Draft:
 
             reader = wordnet.open_wordnet(self.options.wordnet_folder)
             senses = wordnet.choose_senses(reader, self.terms, self.vectors, self.categories.members, self.words)
-            seeds += wordnet.wordnet_seeds(reader, self.terms, self.vectors, senses)
-            synonyms = list(wordnet.wordnet_synonyms(self.vectors, senses))
+            seeds += wordnet.wordnet_seeds(reader, self.terms, self.vectors, senses, {seed.child for seed in seeds})
+            synonyms = list(wordnet.wordnet_synonyms(reader, self.terms, self.vectors, senses))
         return combine(len(self.terms), seeds, [*synonyms, *long_forms(self.terms, seeds)])
 
 

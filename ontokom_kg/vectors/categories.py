@@ -40,6 +40,7 @@ def find_categories(
     distinct = len({row.tobytes() for row in sample})
     if k is not None and not 1 <= k <= distinct:
         raise InputError(f"{distinct} different terms cannot make {k} categories. Ask for 1 to {distinct}.")
+    members: Labels
     if k == 1 or (k is None and distinct < 4):
         members, scores = np.zeros(len(vectors), np.int32), list[Validity]()
     else:

@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ontokom_kg.ranking.arrays import Floats
+from ontokom_kg.ranking.arrays import Floats, Ints
 
 _BLOCK = 1 << 21  # distances
 
-Labels = NDArray[np.int32]
+Labels = Ints
 
 
 class Validity(NamedTuple):

@@ -25,13 +25,13 @@ class ByCategory(NamedTuple):
 
     def fit(self, lesson: Lesson, seed: int) -> Weights:
         rng, texts = np.random.default_rng(seed), lesson.lexicon.texts
-        links, others = rng.permutation(lesson.links), rng.permutation(wrong_pairs(lesson))
+        links, others = rng.permutation(lesson.links), rng.permutation(lesson.wrong_pairs())
         marks = _marks(lesson.lexicon, np.arange(lesson.lexicon.size))
         groups = {SHARED: (links, others)}
         for mark, count in zip(*np.unique(marks[links[:, 0]], return_counts=True), strict=True):
             if mark != SHARED and count >= OWN_LINKS:
                 groups[mark] = links[marks[links[:, 0]] == mark], others[marks[others[:, 0]] == mark]
-        weights = {}
+        weights: Weights = {}
         for mark, (right, wrong) in groups.items():
             if size := min(len(right), len(wrong), MAX_LINKS):
                 child, parent = np.concatenate([right[:size], wrong[:size]]).T
@@ -53,15 +53,6 @@ class ByCategory(NamedTuple):
                 offsets = texts[shortlist.parents[row, column]] - texts[shortlist.concepts[row]]
                 scores[row, column] = self.predict_offsets(classifier, offsets)
         return scores
-
-
-def wrong_pairs(lesson: Lesson) -> Ints:
-    """Concepts with their wrong candidates. Against random pairs one learns only which words look like parents."""
-    found = [np.empty((0, 2), int)]
-    for shortlist, right in lesson.drills:
-        row, column = np.nonzero(shortlist.valid & ~right)
-        found.append(np.column_stack([shortlist.concepts[row], shortlist.parents[row, column]]))
-    return np.concatenate(found)
 
 
 def _marks(lexicon: Lexicon, concepts: Ints) -> np.ndarray:
