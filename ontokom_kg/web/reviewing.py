@@ -9,7 +9,7 @@ from werkzeug import Response
 
 from ontokom_kg.graph.records import Suggestion
 from ontokom_kg.graph.rules import objection
-from ontokom_kg.graph.states import standing
+from ontokom_kg.graph.states import State, standing
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.tables import Table
 from ontokom_kg.web.access import reviewer
@@ -28,6 +28,7 @@ class Option(NamedTuple):
     label: str
     definition: str
     path: list[str]
+    unlinked: bool
     siblings: list[str]
     more_siblings: int
     suggestion: Suggestion | None
@@ -43,6 +44,7 @@ def _option(vocabulary: Vocabulary, concept: str, parent: str, suggestion: Sugge
         label=vocabulary.label(parent),
         definition=vocabulary.concepts[parent].definition if parent in vocabulary.concepts else "",
         path=path_labels(vocabulary, parent)[:-1],
+        unlinked=standing(vocabulary, parent).state is State.UNLINKED,
         siblings=sorted(map(vocabulary.label, islice(siblings, 500)), key=str.casefold)[:SIBLINGS],
         more_siblings=max(len(siblings) - SIBLINGS, 0),
         suggestion=suggestion,
@@ -72,7 +74,6 @@ def page() -> str:
     return render_template(
         "review.html",
         concept=vocabulary.concepts[iri],
-        standing=standing(vocabulary, iri),
         held=next((s.held for s in offered if s.held), ""),
         options=[_option(vocabulary, iri, s.parent, s) for s in offered],
         seen=vocabulary.stamp(iri),

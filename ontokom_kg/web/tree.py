@@ -6,7 +6,7 @@ from typing import NamedTuple
 from flask import Blueprint, render_template, request
 
 from ontokom_kg.graph.names import folded
-from ontokom_kg.graph.states import standing
+from ontokom_kg.graph.states import State, standing
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.web.desk import desk
 
@@ -69,6 +69,7 @@ def _lines(vocabulary: Vocabulary, parent: str, path: list[str], depth: int, sta
     for iri in shown:
         record = vocabulary.ledger.get(iri, parent)
         mark = ("reviewed" if record.reviewer else record.source or "learned") if record and record.accepted else ""
+        mark = "unlinked" if not parent and standing(vocabulary, iri).state is State.UNLINKED else mark
         count = len(vocabulary.links.children.get(iri, ()))
         lines.append(Line(depth, iri, vocabulary.label(iri), count, mark, is_open := [iri] == path[:1]))
         lines += _lines(vocabulary, iri, path[1:], depth + 1, start) if is_open else []

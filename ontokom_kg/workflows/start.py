@@ -58,7 +58,7 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
     with replacing(folder / settings.FILE) as draft:
         draft.write_text(settings.commented(chosen, remarks), "utf-8")
     notes.append("Next: `ontokom enrich --dry-run`." if summary.get("concepts") else "Next: `ontokom load FILE`.")
-    return Table(("graph", "concepts"), list(census.items()), summary, remarks + notes)
+    return Table(("graph", "concepts") if census else (), list(census.items()), summary, remarks + notes)
 
 
 def _census(store: Store) -> dict[str, int]:
