@@ -1,0 +1,109 @@
+"""The runs behind the placement tables. Each keeps its result in a folder, and is not repeated."""
+
+import csv
+import json
+import subprocess
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
+from pathlib import Path
+from typing import Any
+from unittest.mock import patch
+
+import numpy as np
+from safetensors.numpy import load_file, save_file
+
+from benchmarks.placement_tasks import read
+from ontokom_kg import Project
+from ontokom_kg.ranking import network, signals
+from ontokom_kg.ranking.model import Course
+from ontokom_kg.tables import Table
+from ontokom_kg.types import quiet
+from ontokom_kg.workflows.enrich import _sure
+from ontokom_kg.workflows.suggest import ranked, survey
+from ontokom_kg.workflows.training import trained
+from ontokom_kg.workspace import opened
+
+Result = dict[str, Any]
+
+
+def kept(run: Callable[..., Result]) -> Callable[..., Result]:
+    @wraps(run)
+    def recall(runs: "Runs", *arguments: Any) -> Result:
+        file = runs.out / ("-".join(map(str, [run.__name__, *arguments])) + ".json")
+        if not file.exists():
+            print("Running", file.stem, file=sys.stderr)
+            file.write_text(json.dumps(run(runs, *arguments)))
+        return json.loads(file.read_text())
+
+    return recall
+
+
+@dataclass(frozen=True)
+class Runs:
+    shared: Path
+    out: Path
+
+    def vocabulary(self, task: str) -> Path:
+        return self.shared / "placement" / task / "vocabulary.ttl"
+
+    def tool(self, name: str, *arguments: Any) -> str:
+        return subprocess.check_output([sys.executable, self.shared / "tools" / name, *arguments], text=True)
+
+    def score(self, task: str, suggestions: Path) -> Result:
+        return json.loads(self.tool("score_placement.py", self.vocabulary(task).with_name("gold.tsv"), suggestions))
+
+    @kept
+    def stock(self, task: str) -> Result:
+        file = self.out / f"stock-{task}.tsv"
+        self.tool("stock_baseline.py", self.vocabulary(task), file, read(self.vocabulary(task))[1].model)
+        return self.score(task, file)
+
+    @kept
+    def place(self, task: str, scorer: str, effort: str, seed: int) -> Result:
+        """What `suggest --top 10` ranks, and what `enrich` would assert of it."""
+        with opened(self.out, quiet, self.vocabulary(task), scorer=scorer, effort=effort, seed=seed) as workspace:
+            now = survey(workspace, workspace.read())
+            ranker = trained(workspace, now.hierarchy)
+            rows = ranked(workspace, now.vocabulary, now.hierarchy, ranker, now.targets, 10)
+        file = self.out / f"{task}-{scorer}-{effort}-{seed}.tsv"
+        suggestions = [(s.child, s.rank, s.parent, s.confidence) for row in rows.values() for s in row]
+        Table(("concept", "rank", "parent", "confidence"), suggestions).save(file)
+        with self.vocabulary(task).with_name("gold.tsv").open(encoding="utf-8") as lines:
+            gold = {(row["concept"], row["parent"]) for row in csv.DictReader(lines, delimiter="\t")}
+        threshold = ranker.model.threshold(0.9)
+        asserted = [s for row in rows.values() for s in _sure(now.vocabulary, row, threshold)]
+        return self.score(task, file) | {
+            "threshold": threshold,
+            "asserted": len(asserted),
+            "asserted_right": sum((s.child, s.parent) in gold for s in asserted),
+            "firsts": [(s.score, (s.child, s.parent) in gold) for row in rows.values() for s in row[:1]],
+        }
+
+    @kept
+    def leave_out(self, task: str) -> Result:
+        """Top-1 on hidden links, as `evaluate` measures it: whole, and adapted again without each group of signals."""
+        course = Course(*read(self.vocabulary(task)), "normal", 0, quiet)
+
+        def top1(scorer: str) -> float:
+            return 100 * course.train(scorer)[1].right[:, 0].mean()
+
+        found = {"default": top1("default"), "network": top1("network")}
+        groups = np.array([name.partition(".")[0] for name in signals.measure(course.drills[0].shortlist)])
+        prior, muted = load_file(network.PRIOR), self.out / "muted.safetensors"
+        for group in dict.fromkeys(groups.tolist()):
+            save_file(prior | {"deviation": np.where(groups == group, np.inf, prior["deviation"])}, muted)
+            with patch.object(network, "PRIOR", muted):
+                found[group] = top1("network")
+        return found
+
+    @kept
+    def induce(self, name: str, scorer: str) -> Result:
+        """Edge F1 of the rank-1 rows for a bare list of terms."""
+        lines = (self.shared / "induction" / f"{name}_en.taxo").read_text("utf-8").lower().splitlines()
+        gold = {tuple(line.split("\t")[1:]) for line in lines}
+        file = self.out / f"{name}.txt"
+        file.write_text("\n".join(sorted({term for edge in gold for term in edge})), "utf-8")
+        edges = {(row["label"], row["parent_label"]) for row in Project(self.out).suggest(file, top=1, scorer=scorer)}
+        return {"edges": len(gold), "f1": 200 * len(edges & gold) / (len(edges) + len(gold))}

@@ -1,0 +1,28 @@
+"""The placement tasks, read as the product reads any file, and the figures to set ours beside."""
+
+from pathlib import Path
+
+from ontokom_kg.types import Encoder, Hierarchy, quiet
+from ontokom_kg.workflows.suggest import survey
+from ontokom_kg.workspace import opened
+
+# The best published top-1 of each task, where there is one.
+TASKS = {
+    "semeval-environment": "67.3 LORex †",
+    "semeval-science": "64.7 LORex †",
+    "semeval-food": "55.3 LORex †",
+    "wordnet-food": "67.5 TacoPrompt",
+    "mesh": "47.7 TacoPrompt",
+    "mag-cs": "",
+    "unesco-fr": "",
+    "uat": "",
+    "edam": "",
+}
+REALLY_NEW = "uat", "edam"  # added in later releases; the others' links were hidden at random
+TERM_LISTS = "environment_eurovoc", "science_wordnet", "food_wordnet"
+
+
+def read(file: Path) -> tuple[Hierarchy, Encoder]:
+    with opened(Path(), quiet, file) as workspace:
+        hierarchy = survey(workspace, workspace.read()).hierarchy
+        return hierarchy, workspace.encoder(hierarchy.language)

@@ -1,0 +1,89 @@
+"""Rebuilds the network weights that ship in the package. Run it whenever a signal changes.
+
+    python -m benchmarks.rebuild_prior SHARED [--wordnet /usr/share/wordnet]
+
+They learn from no vocabulary that the benchmarks use. docs/ranking.md credits the sources.
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from safetensors.numpy import save_file
+
+from benchmarks.placement_tasks import read
+from benchmarks.wordnet_branches import branches, nouns, part
+from ontokom_kg.ranking import network
+from ontokom_kg.ranking.drills import Drill, ask, drills
+from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.ranking.tree import Tree
+from ontokom_kg.types import Concept, Encoder, Hierarchy
+
+ONTOLOGIES = "pato.obo", "envo-polar.owl", "cl-edit.owl", "schemaorg-30.jsonld", "silknow.ttl"
+THESAURUS = "nasa-thesaurus.xml.gz"
+
+Course = tuple[Hierarchy, int, int]  # with the number of drills, and of questions asked with most links gone
+
+
+def keeping(hierarchy: Hierarchy, definitions: bool = False, synonyms: bool = False) -> Hierarchy:
+    """Users' vocabularies often lack these, so the network must learn to do with and without."""
+    concepts = [
+        Concept(c.iri, c.label, c.definition if definitions else "", c.synonyms if synonyms else ())
+        for c in hierarchy.concepts
+    ]
+    return replace(hierarchy, concepts=concepts, related=())
+
+
+def linked(hierarchy: Hierarchy) -> Hierarchy:
+    return part(hierarchy, sorted(set(chain(*hierarchy.links))))
+
+
+def courses(thesaurus: Hierarchy, ontologies: list[Hierarchy], wordnet: Hierarchy) -> Iterator[Course]:
+    yield keeping(thesaurus), 3000, 500
+    yield keeping(thesaurus, synonyms=True), 3000, 0
+    yield replace(keeping(thesaurus), related=thesaurus.related), 1500, 0
+    for number, branch in enumerate(branches(thesaurus, 60, 1000)):
+        yield keeping(branch, synonyms=number % 2 == 1), len(branch.concepts) // 2, len(branch.concepts) // 2
+    for ontology in ontologies:
+        yield keeping(ontology, definitions=True, synonyms=True), 1200, 200
+        yield keeping(ontology), 600, 400
+    for number, branch in enumerate(branches(wordnet, 150, 1200)):
+        size = len(branch.concepts)
+        if number % 2 == 0:
+            yield keeping(branch, definitions=True, synonyms=number % 3 == 0), size * 3 // 4, size // 8
+        yield keeping(branch), size // 5 * (number % 2), size // 3
+
+
+def questions(course: Course, encoder: Encoder, rng: np.random.Generator) -> Iterator[Drill]:
+    hierarchy, count, bare = course
+    lexicon, tree = Lexicon(hierarchy, encoder), Tree.of(hierarchy)
+    if count:
+        yield from drills(lexicon, tree, count, 1, rng)
+    kept = rng.choice([0, 0, 0, 0.1, 0.4])
+    known = Tree(tree.links[rng.random(len(tree.links)) < kept], np.zeros_like(tree.tops), tree.present, 1 - kept)
+    yield from ask(lexicon, known, rng.permutation(np.flatnonzero(known.parents == 0))[:bare], tree)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("shared", type=Path)
+    parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    arguments, rng = parser.parse_args(), np.random.default_rng(0)
+    thesaurus, encoder = read(arguments.shared / "vocabularies" / THESAURUS)
+    ontologies = [linked(read(arguments.shared / "vocabularies" / name)[0]) for name in ONTOLOGIES]
+    asked = (
+        (*network.inputs(shortlist), right)
+        for course in courses(linked(thesaurus), ontologies, nouns(arguments.wordnet))
+        for shortlist, right in questions(course, encoder, rng)
+    )
+    signals, links, valid, right = map(np.concatenate, zip(*asked, strict=True))
+    print(f"Learning from {len(right):,} questions")
+    given, start = network.Inputs(signals, links, valid), network.untrained(signals, seed=0)
+    save_file(network.learn(start, given, right, epochs=6, rate=0.004, seed=0), network.PRIOR)
+
+
+if __name__ == "__main__":
+    main()
