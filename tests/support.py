@@ -39,7 +39,8 @@ def workspace(project):
 
 
 def editing(insert="", delete="", graph=VOCABULARY_GRAPH):
-    return f"{PROLOGUE} DELETE WHERE {{ GRAPH <{graph}> {{ {delete} }} }} ; INSERT DATA {{ GRAPH <{graph}> {{ {insert} }} }}"
+    deleting = f"DELETE WHERE {{ GRAPH <{graph}> {{ {delete} }} }}"
+    return f"{PROLOGUE} {deleting} ; INSERT DATA {{ GRAPH <{graph}> {{ {insert} }} }}"
 
 
 def edit(project, insert="", delete="", graph=VOCABULARY_GRAPH):

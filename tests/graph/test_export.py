@@ -13,7 +13,8 @@ from tests.owlapi import check
 from tests.promises import accepted_in
 from tests.support import EX, classes, concepts, edit, link, states, stored, turtle
 
-AXIOMS = """: a owl:Ontology . :has a owl:ObjectProperty . :a rdfs:subClassOf :top ; rdfs:comment "one\\r\\ntwo <&> \\"é\\"" .
+AXIOMS = """: a owl:Ontology . :has a owl:ObjectProperty . :a rdfs:subClassOf :top ;
+rdfs:comment "one\\r\\ntwo <&> \\"é\\"" .
 :a rdfs:subClassOf [ a owl:Restriction ; owl:onProperty :has ; owl:minCardinality "2"^^xsd:nonNegativeInteger ] .
 :b owl:equivalentClass [ a owl:Class ; owl:unionOf ( :a :top ) ] ."""
 ONTOLOGY = classes("top", "a", "b", "x", "y", "z") + AXIOMS

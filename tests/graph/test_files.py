@@ -28,17 +28,20 @@ SAMPLES = {
     "a.rdf": ENTITY + RDF_XML,
     "latin.rdf": f'<?xml version="1.0" encoding="ISO-8859-1"?>{ENTITY}{RDF_XML}'.encode("latin-1"),
     "wide.owl": f'<?xml version="1.0" encoding="UTF-16"?>{ENTITY}{RDF_XML}'.encode("utf-16"),
-    "a.jsonld": f"""{{"@context": {{"@vocab": "{RDFS}", "@base": "{EX}"}}, "@graph": [{{"@id": "tree", "@type": "Class"}},
+    "a.jsonld": f"""{{"@context": {{"@vocab": "{RDFS}", "@base": "{EX}"}},
+        "@graph": [{{"@id": "tree", "@type": "Class"}},
         {{"@id": "café", "@type": "Class", "subClassOf": {{"@id": "tree"}}}}]}}""",
     "functional.owl": f"""Prefix(:=<{EX}>) Ontology(<{EX}> Declaration(Class(:tree)) Declaration(Class(<{EX}café>))
         SubClassOf(<{EX}café> :tree))""",
-    "manchester.owl": f"Prefix: : <{EX}>\nOntology: <{EX}>\nClass: <{EX}tree>\nClass: <{EX}café>\n SubClassOf: <{EX}tree>\n",
+    "manchester.owl": f"Prefix: : <{EX}>\nOntology: <{EX}>\nClass: <{EX}tree>\n"
+    f"Class: <{EX}café>\n SubClassOf: <{EX}tree>\n",
     "owlxml.owl": f"""<Ontology xmlns="{OWL}" xml:base="{EX}" ontologyIRI="{EX}">
         <Declaration><Class IRI="tree"/></Declaration><Declaration><Class IRI="café"/></Declaration>
         <SubClassOf><Class IRI="café"/><Class IRI="tree"/></SubClassOf>
         <AnnotationAssertion><AnnotationProperty IRI="{RDFS}comment"/><IRI>tree</IRI><Literal/></AnnotationAssertion>
         </Ontology>""",
-    "a.obo": "format-version: 1.2\r\n\r\n[Term]\r\nid: X:1\r\nname: tree\r\n\r\n[Term]\r\nid: X:2\r\nname: café\r\nis_a: X:1",
+    "a.obo": "format-version: 1.2\r\n\r\n[Term]\r\nid: X:1\r\nname: tree\r\n\r\n"
+    "[Term]\r\nid: X:2\r\nname: café\r\nis_a: X:1",
 }
 SAMPLES["a.nq"] = SAMPLES["a.nt"].replace(" .\n", " <urn:graph> .\n")
 

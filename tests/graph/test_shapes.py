@@ -12,8 +12,10 @@ from tests.support import EX, classes, concepts, edit, link, turtle
 GOOD = (
     concepts("top", "a", "b")
     + """:a skos:broader :top . :b skos:broader :a .
-:run a ok:Run, prov:Activity ; ok:kind "enrich" ; ok:formatVersion 1 ; prov:endedAtTime "2027-01-01T00:00:00Z"^^xsd:dateTime .
-:s a ok:Suggestion ; ok:child :b ; ok:parent :a ; ok:relation skos:broader ; ok:confidence 0.9 ; prov:wasGeneratedBy :run ;
+:run a ok:Run, prov:Activity ; ok:kind "enrich" ; ok:formatVersion 1 ;
+  prov:endedAtTime "2027-01-01T00:00:00Z"^^xsd:dateTime .
+:s a ok:Suggestion ; ok:child :b ; ok:parent :a ; ok:relation skos:broader ; ok:confidence 0.9 ;
+  prov:wasGeneratedBy :run ;
    ok:status ok:Accepted ; ok:decidedIn :run ; ok:decidedAt "2027-01-01T00:00:00Z"^^xsd:dateTime .
 """
 )
@@ -100,7 +102,8 @@ def test_a_violation_that_needs_our_link_is_ours(project, tmp_path):
 
 def test_the_users_shapes_run_too(tmp_path):
     data = turtle(tmp_path, concepts("a"))
-    rule = f"PREFIX sh: <{SH.iri}> :Defined sh:targetClass skos:Concept ; sh:property [ sh:path skos:definition ; sh:minCount 1 ] ."
+    rule = f"PREFIX sh: <{SH.iri}> :Defined sh:targetClass skos:Concept ;"
+    rule += " sh:property [ sh:path skos:definition ; sh:minCount 1 ] ."
     [row] = Project(tmp_path).validate(data, shapes=turtle(tmp_path, rule, "shapes.ttl"))
     assert (row["label"], row["shape"]) == ("a", "definition MinCount")
     with pytest.raises(InputError, match="no SHACL shape"):

@@ -8,9 +8,12 @@ from tests.support import concepts, stored, turtle, workspace
 CLEAN = 'term,definition,synonyms,parent\nrowan,"small, hardy",mountain ash; quicken,tree\nC++,,,\n'
 SAVED = {
     "clean.csv": CLEAN,
-    "excel.csv": '\ufeffsep=;\r\nTerm;Definition;Synonyms;Parent;\r\nrowan;small, hardy;"mountain ash; quicken";tree;\r\nC++;;;;\r\n;;;;\r\n',
-    "title.tsv": "New terms\n\nParent\tLabel\tUsed for\tDescription\ntree\t rowan\u00a0\tquicken|mountain ash\tsmall, hardy\n\tC++\n",
-    "tabs.txt": "term\tdefinition\tsynonym\tsynonym\tbroader\nrowan\tsmall, hardy\tquicken\tmountain ash\tTree\nC++\tN/A",
+    "excel.csv": "\ufeffsep=;\r\nTerm;Definition;Synonyms;Parent;\r\n"
+    'rowan;small, hardy;"mountain ash; quicken";tree;\r\nC++;;;;\r\n;;;;\r\n',
+    "title.tsv": "New terms\n\nParent\tLabel\tUsed for\tDescription\n"
+    "tree\t rowan\u00a0\tquicken|mountain ash\tsmall, hardy\n\tC++\n",
+    "tabs.txt": "term\tdefinition\tsynonym\tsynonym\tbroader\n"
+    "rowan\tsmall, hardy\tquicken\tmountain ash\tTree\nC++\tN/A",
 }
 
 

@@ -11,7 +11,8 @@ from tests.support import EX, EXAMPLE, concepts, edit, states, stored, turtle, w
 
 
 def new(label, definition, more=""):
-    return f':{label.replace(" ", "-")} a skos:Concept ; skos:prefLabel "{label}"@en ; skos:definition "{definition}"@en {more} .'
+    texts = f'skos:prefLabel "{label}"@en ; skos:definition "{definition}"@en'
+    return f":{label.replace(' ', '-')} a skos:Concept ; {texts} {more} ."
 
 
 def outcomes(table):
