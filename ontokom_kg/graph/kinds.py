@@ -35,7 +35,8 @@ def concepts_and_classes(facts: Facts, links: Links) -> tuple[set[str], set[str]
     classes -= concepts
 
     machinery = [SKOS.Concept, SKOS.ConceptScheme, SKOS.Collection, XL.Label, RDFS.Class, OWL.Class, RDFS.Literal]
-    datatypes = instances([kind for kind in typed if local_name(kind).lower() == "datatype"]) - instances([OWL.Class])
+    datatypes = instances([kind for kind in typed if local_name(kind).lower() == "datatype"])
+    datatypes -= instances([RDFS.Datatype]) & instances([OWL.Class])  # a class that is also used as a data range
     typing = [kind for kind, members in typed.items() if members <= concepts and kind not in links.children]
     classes -= links.below(*machinery, *datatypes) | set(typing)
     classes = {name for name in classes if not name.startswith(BUILT_IN)}

@@ -42,17 +42,20 @@ def undoing(vocabulary: Vocabulary, run: Run, person: str) -> Change:
             f'This run added "{vocabulary.label(used[0])}", and your own links use it. Remove those first.'
         )
     dropped = [s for s in ledger if s.child in gone or s.parent in gone]
-    reverted = [_before(ledger, s) for s in ledger if s.decided_in == run.iri and gone.isdisjoint((s.child, s.parent))]
+    # A pass also notes the links that were deleted by hand. Those stay deleted.
+    decided = [s for s in ledger if s.decided_in == run.iri and s.status is not Status.UNDONE]
+    reverted = [_before(vocabulary, s) for s in decided if gone.isdisjoint((s.child, s.parent))]
     return Change("undo", reverted, dropped, erased=sorted(made), person=person, undoes=run.iri)
 
 
-def _before(ledger: Ledger, suggestion: Suggestion) -> Suggestion:
+def _before(vocabulary: Vocabulary, suggestion: Suggestion) -> Suggestion:
     """The suggestion as it was before its last decision, except that a link taken back never returns unreviewed."""
     bare = suggestion._replace(
         decided_in="", decided_at="", reviewer="", unseen=False, previous_status=None, previous_run=""
     )
-    earlier = ledger.runs.get(suggestion.previous_run)
-    if earlier and suggestion.previous_status and not earlier.undone_by:
+    earlier = vocabulary.ledger.runs.get(suggestion.previous_run)
+    deleted = suggestion.accepted and not vocabulary.holds(suggestion)
+    if earlier and suggestion.previous_status and not (earlier.undone_by or deleted):
         reviewer = earlier.person if earlier.kind == "review" else ""
         return bare._replace(
             status=suggestion.previous_status, decided_in=earlier.iri, decided_at=earlier.at, reviewer=reviewer

@@ -228,3 +228,11 @@ def test_records_of_a_later_format_are_refused(small):
     edit(small, f"<{run.iri}> ok:formatVersion 2", "?run ok:formatVersion ?v", PROVENANCE_GRAPH)
     with pytest.raises(InputError, match="format 2"):
         small.scan()
+
+
+def test_undoing_a_confirmation_does_not_bring_back_a_link_that_was_deleted_by_hand(small):
+    link(small, ("x", "a"))
+    small.review_accept("x")
+    edit(small, delete=":x ?p :a", graph=LINKS_GRAPH)
+    small.undo()
+    assert ours(small) == set()

@@ -110,6 +110,7 @@ def test_a_link_deleted_by_hand_is_reported_once_and_its_concept_goes_to_review(
     edit(example, delete=":garbage-truck ?p ?o", graph=LINKS_GRAPH)
     assert outcomes(example.enrich()) == {"garbage truck": "vanished"}
     assert example.enrich().summary["run"] is None
+    example.undo()  # the pass that noticed
     assert "garbage truck" in {row["label"] for row in example.review_list()}
 
 
