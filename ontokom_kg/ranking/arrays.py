@@ -12,6 +12,8 @@ Ints = NDArray[Any]
 Bools = NDArray[Any]
 Weights = dict[str, NDArray[Any]]
 
+STRIPS = 16
+
 
 def sparse(rows: ArrayLike, columns: ArrayLike, shape: tuple[int, int], values: ArrayLike = 1.0) -> csr_array:
     """A matrix with these cells set. The values of a repeated cell add up."""
@@ -49,7 +51,15 @@ def shares(matrix: csr_array) -> csr_array:
 
 def largest(values: Floats, count: int) -> Ints:
     """The columns of each row's largest values, the largest first."""
-    count = min(count, values.shape[1])
+    rows, width = values.shape
+    if width > 4 * STRIPS * count:
+        # Cut into strips that lie on top of each other, the winners can only be where the piles are highest.
+        length = width // STRIPS
+        piles = largest(values[:, : length * STRIPS].reshape(rows, STRIPS, length).max(axis=1), count)
+        rest = np.broadcast_to(np.arange(length * STRIPS, width), (rows, width % STRIPS))
+        columns = np.hstack([*(piles + strip * length for strip in range(STRIPS)), rest])
+        return np.take_along_axis(columns, largest(np.take_along_axis(values, columns, 1), count), 1)
+    count = min(count, width)
     columns = np.argpartition(values, -count, axis=1)[:, -count:]
     return np.take_along_axis(columns, np.argsort(-np.take_along_axis(values, columns, 1), kind="stable"), 1)
 

@@ -31,7 +31,7 @@ def explain(shortlist: Shortlist) -> list[list[tuple[str, ...]]]:
         "named in its definition": pairs.cell(spelling.named_in_definition) > 0,
         "the concept nearest to it in meaning": shortlist.parents == nearest[:, :1],
     }
-    under = pairs.among(shortlist.tree.down, nearest) & (shortlist.nearness[:, None, :NEAREST] > BARRED)
+    under = pairs.above(nearest) & (shortlist.nearness[:, None, :NEAREST] > BARRED)
     similarity = pairs.dot(lexicon.texts[pairs.concepts], lexicon.texts[pairs.distinct])
 
     def reasons(row: int, column: int) -> tuple[str, ...]:

@@ -40,7 +40,7 @@ def _signals(shortlist: Shortlist) -> Floats:
 
 
 def _links(shortlist: Shortlist) -> Bools:
-    return Pairs(shortlist).among(shortlist.tree.up, shortlist.parents)
+    return Pairs(shortlist).above(shortlist.parents).swapaxes(1, 2)
 
 
 def fit(lesson: Lesson, seed: int) -> Weights:

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokom_kg.ranking.arrays import Floats, Ints, lengths, pick, softmax, spread, unit
+from ontokom_kg.ranking.arrays import Bools, Floats, Ints, lengths, pick, softmax, spread, unit
 from ontokom_kg.ranking.shortlist import BARRED, Shortlist
 
 Signals = dict[str, np.ndarray]
@@ -43,10 +43,15 @@ class Pairs:
         """How far each candidate is behind the best."""
         return np.where(self.shortlist.valid, values, -1).max(axis=1, keepdims=True) - values
 
-    def among(self, matrix: csr_array, columns: Ints) -> Floats:
-        """For each concept, the matrix's cells between its candidates and its `columns`."""
-        distinct, slots = np.unique(columns, return_inverse=True)
-        return _cells(matrix[self.distinct][:, distinct], self.slots, slots)
+    def above(self, others: Ints) -> Bools:
+        """For each concept, which of its candidates are parents of which of its `others`."""
+        (rows, width), size = self.parents.shape, self.tree.size
+        other, parent = self.tree.up[others.ravel()].nonzero()
+        row, column = np.divmod(other, others.shape[1])
+        slot = spread(self.parents, self.shortlist.valid * np.arange(1, width + 1), size)[row, parent].astype(int)
+        found = np.zeros((rows, width + 1, others.shape[1]), bool)
+        found[row, slot, column] = True
+        return found[:, 1:]
 
     def near(self, temperature: float) -> csr_array:
         """For each concept, weights on its neighbours that add up to one."""
@@ -61,10 +66,6 @@ def _dots(rows: Floats, table: Floats, slots: Ints) -> Floats:
     if len(table) < 2500:  # one product is then quicker than gathering
         return np.take_along_axis(rows @ table.T, slots, 1)
     return np.stack([table[some] @ row for row, some in zip(rows, slots, strict=True)])
-
-
-def _cells(matrix: csr_array, rows: Ints, columns: Ints) -> Floats:
-    return matrix.astype(np.uint8).toarray()[rows[:, :, None], columns[:, None, :]]
 
 
 def similarity(pairs: Pairs) -> Signals:
@@ -165,7 +166,7 @@ def votes(pairs: Pairs) -> Signals:
             values = pick(cast, pairs.parents)
             found[f"{name}{step}"] = np.arcsinh(50 * values)
             cast = cast @ (tree.mean_up if step else tree.up)
-    under = pairs.among(tree.down, neighbours) * nearness.clip(min=0)[:, None, :]
+    under = pairs.above(neighbours) * nearness.clip(min=0)[:, None, :]
     best = np.sort(under, axis=2)
     found |= {"best_child": best[..., -1], "second_child": best[..., -2], "best_child_lead": pairs.lead(best[..., -1])}
     found["near_share"] = (under > 0).sum(axis=2) / (tree.children[pairs.parents] + 1)
