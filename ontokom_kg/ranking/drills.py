@@ -5,14 +5,16 @@ right. Each round of drills has its own share of those, its novelty, and scorers
 """
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import cycle
 from typing import NamedTuple
 
 import numpy as np
 
+from ontokom_kg.cores import on_cores
 from ontokom_kg.ranking.arrays import Bools, Ints, pick, sparse
 from ontokom_kg.ranking.lexicon import Lexicon
-from ontokom_kg.ranking.shortlist import Shortlist, shortlists
+from ontokom_kg.ranking.shortlist import Shortlist, in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 
 ROUNDS = 10  # each hides a tenth of the linked concepts
@@ -44,7 +46,7 @@ def drills(lexicon: Lexicon, tree: Tree, count: int, passes: int, rng: np.random
 
 
 def ask(lexicon: Lexicon, known: Tree, concepts: Ints, truth: Tree) -> Iterator[Drill]:
-    for shortlist in shortlists(lexicon, known, concepts):
+    for shortlist in on_cores(partial(shortlist_of, lexicon, known), in_parts(known, concepts)):
         yield Drill(shortlist, shortlist.valid & (pick(truth.up[shortlist.concepts], shortlist.parents) > 0))
 
 

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontokom_kg.cores import on_cores
 from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights, largest
 from ontokom_kg.ranking.calibration import logistic
 from ontokom_kg.ranking.drills import Drill
@@ -71,17 +72,23 @@ def cross_fit(
     linked = np.flatnonzero(tree.parents)
     fold_of = np.full(tree.size, -1)
     fold_of[linked] = np.random.default_rng(seed).permutation(len(linked)) % FOLDS
-    members, answers = [], []
-    for fold in range(FOLDS):
-        progress("Training", fold, FOLDS)
-        held = fold_of == fold
+
+    def fit(fold: int) -> tuple[dict[str, Weights], list[tuple]]:
+        held, answers = fold_of == fold, []
         lesson = Lesson(lexicon, tree.links[~held[tree.links[:, 0]]], _of(drills, ~held))
-        members.append({name: backend(name).fit(lesson, seed * FOLDS + fold) for name in names})
+        member = {name: backend(name).fit(lesson, seed * FOLDS + fold) for name in names}
         for shortlist, right in _of(drills, held):
-            columns, parts = _finals(names, members[-1:], shortlist, FINALISTS)
+            columns, parts = _finals(names, [member], shortlist, FINALISTS)
             marks = (np.take_along_axis(array, columns, 1) for array in (shortlist.valid, right))
             answers.append((shortlist.concepts, parts, *marks))
-    progress("Training", FOLDS, FOLDS)
+        return member, answers
+
+    members, answers = [], []
+    progress("Training", 0, FOLDS)
+    for member, found in on_cores(fit, range(FOLDS)):
+        members.append(member)
+        answers += found
+        progress("Training", len(members), FOLDS)
     concepts, parts, valid, right = map(np.concatenate, zip(*answers, strict=True))
     traits = np.column_stack([parts[valid], np.ones(valid.sum())])
     blend = logistic(traits, right[valid], np.eye(len(names) + 1)[0], 1)[:-1]

@@ -3,16 +3,17 @@
 import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
+from ontokom_kg.cores import on_cores
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.ranking import novelty
-from ontokom_kg.ranking.arrays import Weights, sigmoid
+from ontokom_kg.ranking.arrays import Ints, Weights, sigmoid
 from ontokom_kg.ranking.calibration import Calibration, Curve, precision_curve, reviewed, threshold, wary
 from ontokom_kg.ranking.drills import Drill, drills
 from ontokom_kg.ranking.ensemble import FINALISTS, Ensemble, HeldOut, cross_fit
@@ -20,7 +21,7 @@ from ontokom_kg.ranking.evidence import duplicates, explain
 from ontokom_kg.ranking.forest import settle
 from ontokom_kg.ranking.lexicon import Lexicon
 from ontokom_kg.ranking.scorers import Lesson, backend, backends
-from ontokom_kg.ranking.shortlist import CANDIDATES, Shortlist, shortlists
+from ontokom_kg.ranking.shortlist import CANDIDATES, in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Candidate, Encoder, Hierarchy, Progress, Review, quiet
 
@@ -51,9 +52,9 @@ class Model:
         tree.novelty = novelty.estimate(self.ensemble, lexicon, tree, np.array(waiting))
         while waiting:  # again for those whose candidates all became their descendants
             wishes: dict[int, list[Candidate]] = {}
-            for shortlist in shortlists(lexicon, tree, np.array(waiting), max(top, CANDIDATES)):
-                found = self._candidates(shortlist, max(top, FINALISTS), hierarchy.reviews)
-                wishes |= {concept: row for concept, row in zip(shortlist.concepts.tolist(), found, strict=True) if row}
+            wish = partial(self._candidates, lexicon, tree, top, hierarchy.reviews)
+            for found in on_cores(wish, in_parts(tree, np.array(waiting))):
+                wishes |= found
                 progress("Ranking", len(ranked) + len(wishes), len(ranked) + len(waiting))
             settled = settle(tree, wishes)
             ranked |= settled
@@ -61,14 +62,18 @@ class Model:
             waiting = [concept for concept in wishes if concept not in settled]
         return [_best(ranked.get(concept, []), top) for concept in concepts]
 
-    def _candidates(self, shortlist: Shortlist, count: int, reviews: Sequence[Review]) -> list[list[Candidate]]:
-        columns, scores, parts = self.ensemble.score(shortlist, count, keep=duplicates(shortlist))
+    def _candidates(
+        self, lexicon: Lexicon, tree: Tree, top: int, reviews: Sequence[Review], concepts: Ints
+    ) -> dict[int, list[Candidate]]:
+        shortlist = shortlist_of(lexicon, tree, concepts, max(top, CANDIDATES))
+        columns, scores, parts = self.ensemble.score(shortlist, max(top, FINALISTS), keep=duplicates(shortlist))
         best = shortlist.columns(columns)
-        odds = wary(self.calibration.log_odds(scores), shortlist.tree.novelty)
+        odds = wary(self.calibration.log_odds(scores), tree.novelty)
         cnn = sigmoid(parts["cnn"]) if "cnn" in parts else np.full(scores.shape, None)
         numbers = (array.tolist() for array in (best.parents, reviewed(odds, reviews), odds, cnn))
-        rows = zip(best.valid.sum(axis=1), *numbers, explain(best), duplicates(best).tolist(), strict=True)
-        return [list(map(Candidate, *fields))[:valid] for valid, *fields in rows]
+        flags = duplicates(best).tolist()
+        rows = zip(concepts.tolist(), best.valid.sum(axis=1), *numbers, explain(best), flags, strict=True)
+        return {concept: list(map(Candidate, *fields))[:valid] for concept, valid, *fields in rows if valid}
 
     def threshold(self, precision: float) -> float | None:
         """The lowest confidence at which hidden links of this vocabulary were found with this precision."""

@@ -11,6 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file
 
+from ontokom_kg.cores import on_cores
 from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights
 from ontokom_kg.ranking.scorers import Lesson
 from ontokom_kg.ranking.shortlist import Shortlist
@@ -48,7 +49,8 @@ def fit(lesson: Lesson, seed: int) -> Weights:
     prior = load_file(PRIOR)
     if not lesson.drills:
         return prior
-    given = Inputs(*map(np.concatenate, zip(*(inputs(drill.shortlist) for drill in lesson.drills), strict=True)))
+    parts = on_cores(inputs, [drill.shortlist for drill in lesson.drills])
+    given = Inputs(*map(np.concatenate, zip(*parts, strict=True)))
     right = np.concatenate([drill.right for drill in lesson.drills])
     return learn(prior, given, right, epochs=3, rate=0.003, seed=seed)
 

@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Ints, softmax
+from ontokom_kg.cores import on_cores
+from ontokom_kg.ranking.arrays import Floats, Ints, softmax
 from ontokom_kg.ranking.ensemble import FINALISTS, Ensemble
 from ontokom_kg.ranking.lexicon import Lexicon
-from ontokom_kg.ranking.shortlist import shortlists
+from ontokom_kg.ranking.shortlist import in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 
-SAMPLE = 400
+SAMPLE = 300
 FIRMNESS = 10  # concepts' worth of belief in the usual share
 
 
@@ -17,11 +18,15 @@ def estimate(ensemble: Ensemble, lexicon: Lexicon, tree: Tree, concepts: Ints) -
     usual = novelty = tree.novelty
     if len(np.setdiff1d(concepts, lexicon.barred)) < FIRMNESS:  # too few could be parents to tell
         return max(usual, 1 - tree.placed.mean())
-    masses = []
-    for shortlist in shortlists(lexicon, tree, concepts[:: 1 + len(concepts) // SAMPLE]):
+
+    def mass(some: Ints) -> Floats:
+        shortlist = shortlist_of(lexicon, tree, some)
         columns, scores, _ = ensemble.score(shortlist, FINALISTS)
-        masses.append((softmax(scores) * ~tree.placed[shortlist.columns(columns).parents]).sum(axis=1))
-    unplaced = np.concatenate(masses).clip(1e-6, 1 - 1e-6)
+        return (softmax(scores) * ~tree.placed[shortlist.columns(columns).parents]).sum(axis=1)
+
+    sample = concepts[:: 1 + len(concepts) // SAMPLE]
+    parts = [part for half in np.array_split(sample, 2) for part in in_parts(tree, half)]
+    unplaced = np.concatenate(list(on_cores(mass, parts))).clip(1e-6, 1 - 1e-6)
     for _ in range(100):
         new, old = unplaced * novelty / usual, (1 - unplaced) * (1 - novelty) / (1 - usual)
         novelty = (np.sum(new / (new + old)) + FIRMNESS * usual) / (len(new) + FIRMNESS)

@@ -1,7 +1,8 @@
 """Finds each concept's nearest concepts, and from them the few dozen parents that are worth scoring."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from threading import Lock
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ontokom_kg.ranking.tree import Tree
 
 CANDIDATES = 48
 NEIGHBOURS = 48
-CELLS = 24_000_000  # similarities held at once
+CELLS = 24_000_000  # similarities that one core holds at once
 BARRED = -9.0  # below any similarity
 
 
@@ -28,6 +29,7 @@ class Shortlist:
     nearness: Floats  # BARRED for padding
     source: "tuple[Shortlist, Bools | Ints] | None" = None  # of which these are some rows
     memo: dict[object, np.ndarray] = field(default_factory=dict, init=False)
+    lock: Lock = field(default_factory=Lock, init=False)
 
     def rows(self, chosen: Bools | Ints) -> "Shortlist":
         arrays = self.concepts, self.parents, self.valid, self.neighbours, self.nearness
@@ -43,35 +45,39 @@ class Shortlist:
         if self.source:
             whole, chosen = self.source
             return whole.once(compute)[chosen]
-        if compute not in self.memo:
-            self.memo[compute] = compute(self)
+        with self.lock:
+            if compute not in self.memo:
+                self.memo[compute] = compute(self)
         return self.memo[compute]
 
 
-def shortlists(lexicon: Lexicon, tree: Tree, concepts: Ints, width: int = CANDIDATES) -> Iterator[Shortlist]:
+def in_parts(tree: Tree, concepts: Ints) -> list[Ints]:
     """The concepts in order, a few hundred at a time."""
-    step = int(np.clip(CELLS // tree.size, 1, 768))
-    for start in range(0, len(concepts), step):
-        some = concepts[start : start + step]
-        barred = _barred(lexicon, tree, some)
-        spelling = lexicon.spelling
-        similarity = (0.75 * lexicon.meanings[some]) @ lexicon.meanings.T
-        similarity += ((0.25 * spelling.surface[some]) @ spelling.surface_t).toarray()
-        similarity[barred] = BARRED
-        neighbours, nearness = _best(similarity, max(NEIGHBOURS, width))
+    parts = -(-len(concepts) // int(np.clip(CELLS // tree.size, 1, 512)))
+    return np.array_split(concepts, parts) if parts else []
 
-        # The factors were fitted for recall on hidden links.
-        own = spread(neighbours, softmax(nearness / 0.1), tree.size)
-        votes = own @ tree.up
-        named = spelling.named_in_label[some] + spelling.named_in_definition[some] + lexicon.related[some] @ tree.up
-        claims = (0.5 * own.sqrt() + votes.sqrt() + 0.27 * (votes @ tree.up).sqrt() + 0.3 * named.sqrt()).tocoo()
-        similarity += 0.08 * np.log1p(tree.children, dtype=np.float32)
-        similarity[claims.coords] += claims.data
-        similarity[barred] = BARRED
-        similarity[lexicon.rejected[some].nonzero()] = BARRED
-        similarity[:, lexicon.barred] = BARRED
-        parents, priority = _best(similarity, width)
-        yield Shortlist(lexicon, tree, some, parents, priority > BARRED, neighbours, nearness)
+
+def shortlist_of(lexicon: Lexicon, tree: Tree, concepts: Ints, width: int = CANDIDATES) -> Shortlist:
+    barred = _barred(lexicon, tree, concepts)
+    spelling = lexicon.spelling
+    similarity = (0.75 * lexicon.meanings[concepts]) @ lexicon.meanings.T
+    similarity += ((0.25 * spelling.surface[concepts]) @ spelling.surface_t).toarray()
+    similarity[barred] = BARRED
+    neighbours, nearness = _best(similarity, max(NEIGHBOURS, width))
+
+    # The factors were fitted for recall on hidden links.
+    own = spread(neighbours, softmax(nearness / 0.1), tree.size)
+    votes = own @ tree.up
+    named = spelling.named_in_label[concepts] + spelling.named_in_definition[concepts]
+    named += lexicon.related[concepts] @ tree.up
+    claims = (0.5 * own.sqrt() + votes.sqrt() + 0.27 * (votes @ tree.up).sqrt() + 0.3 * named.sqrt()).tocoo()
+    similarity += 0.08 * np.log1p(tree.children, dtype=np.float32)
+    similarity[claims.coords] += claims.data
+    similarity[barred] = BARRED
+    similarity[lexicon.rejected[concepts].nonzero()] = BARRED
+    similarity[:, lexicon.barred] = BARRED
+    parents, priority = _best(similarity, width)
+    return Shortlist(lexicon, tree, concepts, parents, priority > BARRED, neighbours, nearness)
 
 
 def _best(values: Floats, count: int) -> tuple[Ints, Floats]:

@@ -45,12 +45,13 @@ class Pairs:
 
     def above(self, others: Ints) -> Bools:
         """For each concept, which of its candidates are parents of which of its `others`."""
-        (rows, width), size = self.parents.shape, self.tree.size
+        (rows, width), (row, slot) = self.parents.shape, self.shortlist.valid.nonzero()
+        slots = np.zeros((rows, self.tree.size), np.uint8)  # 0 for a concept that is no candidate
+        slots[row, self.parents[row, slot]] = slot + 1
         other, parent = self.tree.up[others.ravel()].nonzero()
         row, column = np.divmod(other, others.shape[1])
-        slot = spread(self.parents, self.shortlist.valid * np.arange(1, width + 1), size)[row, parent].astype(int)
         found = np.zeros((rows, width + 1, others.shape[1]), bool)
-        found[row, slot, column] = True
+        found[row, slots[row, parent], column] = True
         return found[:, 1:]
 
     def near(self, temperature: float) -> csr_array:

@@ -60,6 +60,8 @@ class Spelling:
         self._read_definitions(definitions, written, stems)
         self.surface = csr_array(hstack([self.letters, self.terms])) * 0.5**0.5
         self.surface_t = csr_array(self.surface.T)
+        for matrix in self.all_words, self.word_shares, self.surface:
+            matrix.sum_duplicates()  # or SciPy would do it later, in place, while other threads read
 
     def _read_labels(self, names: Words) -> None:
         place, name = names.find(names)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -11,6 +10,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
+from ontokom_kg.cores import CORES, on_cores
 from ontokom_kg.errors import MissingError
 
 Runtime = Callable[[Sequence[str]], NDArray[np.float32]]
@@ -83,7 +83,7 @@ class _Compiled:
         self.tokenizer.enable_truncation(min(MAX_TOKENS, len(self.positions)))
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # a batch for each core scales better than all cores for each batch
+        options.intra_op_num_threads = 1
         options.enable_mem_pattern = False  # it would keep a plan for every shape of batch
         self.session = onnxruntime.InferenceSession(folder / "graph.onnx", options, ["CPUExecutionProvider"])
 
@@ -94,9 +94,7 @@ class _Compiled:
         for length, group in groupby((tokens[row] for row in order), len):  # equal lengths need no padding
             rows, size = np.array(list(group)), BATCH_TOKENS // length
             batches += [rows[start : start + size] for start in range(0, len(rows), size)]
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        with ThreadPoolExecutor(cores) as pool:
-            return np.concatenate(list(pool.map(self._run, batches)))[np.argsort(order)]
+        return np.concatenate(list(on_cores(self._run, batches, most=CORES)))[np.argsort(order)]
 
     def _run(self, tokens: NDArray[np.int64]) -> NDArray[np.float32]:
         (states,) = self.session.run(None, {"tokens": self.pieces[tokens] + self.positions[: tokens.shape[1]]})

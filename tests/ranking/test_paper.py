@@ -4,7 +4,7 @@ from sklearn.svm import SVC
 
 from ontokom_kg.ranking import model
 from ontokom_kg.ranking.paper import classifiers, ctree, svm, synonym
-from ontokom_kg.ranking.shortlist import shortlists
+from ontokom_kg.ranking.shortlist import shortlist_of
 from ontokom_kg.types import Concept, Hierarchy
 from ontokom_kg.vectors.words import WordVectors
 
@@ -44,7 +44,7 @@ def test_the_shared_neighbour_rule_needs_two_children():
     hierarchy, encoder = families(132)
     links = [link for link in hierarchy.links if link[1] != 0 or link[0] == PARENTS]
     course = model.Course(Hierarchy(hierarchy.concepts, links, hierarchy.tops), encoder, "normal", 0, lambda *_: None)
-    (shortlist,) = shortlists(course.lexicon, course.tree, np.array([120, 121]))
+    shortlist = shortlist_of(course.lexicon, course.tree, np.array([120, 121]))
     one_child, many = synonym.score({}, shortlist)[shortlist.valid & (shortlist.parents == [[0], [1]])]
     assert 0.8 < one_child < 1 < many
 
@@ -56,7 +56,7 @@ def test_a_category_gets_its_own_classifier_only_with_links_enough():
     counting = classifiers.ByCategory(
         lambda offsets, linked, seed: {"links": linked.sum()}, lambda weights, offsets: weights["links"]
     )
-    (shortlist,) = shortlists(course.lexicon, course.tree, np.array([228, 230]))
+    shortlist = shortlist_of(course.lexicon, course.tree, np.array([228, 230]))
     assert counting.score(counting.fit(lesson, 0), shortlist)[:, 0].tolist() == [144, 216]
 
 
