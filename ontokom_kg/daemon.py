@@ -1,5 +1,6 @@
 """Runs passes on a schedule beside the page, and outlives whatever goes wrong in one."""
 
+import gc
 import logging
 import re
 import signal
@@ -132,6 +133,7 @@ class Passes:
         self.waiting.set(facts["waiting for review"])
         self.settled = None if facts["run"] else version
         self.desk.outdate()
+        gc.collect()
         counts = ", ".join(f"{name} {value}" for name, value in facts.items() if value is not None)
         return "done", " ".join([f"{counts}.", *table.notes])
 

@@ -145,7 +145,7 @@ class Project:
         """Run the SHACL shapes and, with `reason`, HermiT."""
         from ontokom_kg.graph.validate import validate
 
-        with self._open(file) as workspace:
+        with self._open(file, whole=True) as workspace:
             paths = [*workspace.config.shapes, *([shapes] if isinstance(shapes, File) else shapes)]
             vocabulary = workspace.read()
             self.progress("Validating", 0, 0)

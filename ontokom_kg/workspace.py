@@ -1,5 +1,6 @@
 """What every workflow works with: the settings, the open store, the encoder, and the project's small state files."""
 
+import gc
 import getpass
 import json
 from collections.abc import Iterator
@@ -83,22 +84,36 @@ class Workspace:
 
 
 @contextmanager
-def opened(folder: Path, progress: Progress, file: str | Path | None = None, **flags: Any) -> Iterator[Workspace]:
-    """The project's workspace or, given a file, one in memory that holds that file."""
+def _collecting_seldom() -> Iterator[None]:
+    """A vocabulary is millions of small objects. Searching them for cycles at the usual rate triples a reading."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+@contextmanager
+def opened(
+    folder: Path, progress: Progress, file: str | Path | None = None, whole: bool = False, **flags: Any
+) -> Iterator[Workspace]:
+    """The project's workspace or, given a file, one in memory, whose store has all of the file only if `whole`."""
     config = settings.read(folder, **flags)
     if file is not None:
         in_project = (folder / settings.FILE).exists() and flags.get("graph") is None
         # A project's graphs are those of its store, and mean nothing in a file.
         defaults = {key: Config.model_fields[key].default for key in ("graph", "links_graph") if in_project}
         workspace = Workspace(folder, config.model_copy(update=defaults), EmbeddedStore(), progress, Path(file))
-        progress(f"Reading {Path(file).name}", 0, 0)
-        workspace._loaded, _, workspace.notes = load(workspace.dataset(), [Path(file)])
-        yield workspace
     elif (folder / settings.FILE).exists():
         workspace = Workspace(folder, config, connect(folder, config), progress)
-        try:
-            yield workspace
-        finally:
-            workspace.store.close()  # which a daemon may have swapped for another
     else:
         raise InputError(f"{folder.resolve()} is not a project. Run `ontokom init` there, or name one with -C DIR.")
+    try:
+        with _collecting_seldom():
+            if workspace.file:
+                progress(f"Reading {workspace.file.name}", 0, 0)
+                workspace._loaded, _, workspace.notes = load(workspace.dataset(), [workspace.file], whole)
+            yield workspace
+    finally:
+        workspace.store.close()  # which a daemon may have swapped for another

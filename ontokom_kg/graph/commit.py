@@ -53,7 +53,7 @@ def commit(vocabulary: Vocabulary, plan: Callable[[Vocabulary], Change], dry_run
 
 
 def reread(vocabulary: Vocabulary) -> Vocabulary:
-    return read(Dataset(vocabulary.dataset.store, vocabulary.dataset.config))
+    return read(vocabulary.dataset.anew())
 
 
 def _send(dataset: Dataset, run: str, update: str) -> bool:

@@ -43,6 +43,12 @@ class Dataset:
         # Then a link's place does not tell who made it, and only our records do.
         self.shared = not self.user or self.links in (*self.user, "default")
 
+    def anew(self) -> "Dataset":
+        return Dataset(self.store, self.config)
+
+    def is_empty(self) -> bool:
+        return not (self.user or _holds(self.store, "") or graph_names(self.store))
+
     @property
     def home(self) -> str:
         """The graph that `load` fills."""

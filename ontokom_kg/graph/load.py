@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
 from typing import NamedTuple
 
@@ -28,7 +29,8 @@ class Loaded(NamedTuple):
     notes: list[str]
 
 
-def load(dataset: Dataset, paths: Sequence[Path]) -> Loaded:
+def load(dataset: Dataset, paths: Sequence[Path], whole: bool = True) -> Loaded:
+    """Unless `whole`, the store gets only what the vocabulary that is returned may still ask it for."""
     quads, terms, counts, notes = [], [], [], []
     for path in paths:
         if limits.suffix(path) in sheets.SUFFIXES:
@@ -42,7 +44,7 @@ def load(dataset: Dataset, paths: Sequence[Path]) -> Loaded:
         notes += remarks
 
     known = facts.read(dataset)
-    arriving = _add_facts(dataset, known, quads)
+    arriving, others = _add_facts(dataset, known, quads)
     vocabulary = build(dataset, known)
     if quads:
         _check(vocabulary, arriving, ", ".join(name for name, _, unit in counts if unit == "triples"))
@@ -55,8 +57,13 @@ def load(dataset: Dataset, paths: Sequence[Path]) -> Loaded:
     if terms:
         notes += term_lists.adding(vocabulary, terms)[1]
     if quads:
-        dataset.store.add(_without_repeats(dataset, _placed(dataset, quads)))
-        vocabulary = reread(vocabulary)
+        named = {name.value for name in set(map(attrgetter("graph_name"), quads)) if isinstance(name, ox.NamedNode)}
+        if not (whole or named):
+            concepts = set(map(node, vocabulary.concepts))
+            quads = [quad for quad in others if quad.subject in concepts]
+        dataset.store.add(_without_repeats(dataset, _placed(dataset, quads, named)))
+        # A file's own graphs may be hidden, or hold our records; and a write needs the store's own blank nodes.
+        vocabulary = reread(vocabulary) if named or terms else replace(vocabulary, dataset=dataset.anew())
     if terms:
         outcome = commit(vocabulary, lambda now: term_lists.adding(now, terms)[0])
         vocabulary = outcome.vocabulary
@@ -64,23 +71,26 @@ def load(dataset: Dataset, paths: Sequence[Path]) -> Loaded:
     return Loaded(vocabulary, counts, notes)
 
 
-def _placed(dataset: Dataset, quads: list[ox.Quad]) -> list[ox.Quad]:
+def _placed(dataset: Dataset, quads: list[ox.Quad], named: set[str]) -> list[ox.Quad]:
     """Each quad in the graph where it is to be stored. A file's graphs stay, unless that would hide them all."""
 
     def graph(name: str) -> ox.NamedNode | ox.DefaultGraph:
         return ox.DefaultGraph() if name == "default" else ox.NamedNode(name)
 
-    named = {name.value for name in {quad.graph_name for quad in quads} if isinstance(name, ox.NamedNode)}
     chosen = dataset.config.graph
     kept = named if not chosen or named.intersection(chosen) else set(filter(is_ours, named))
     targets: dict[object, ox.NamedNode | ox.DefaultGraph] = {graph(name): graph(name) for name in kept}
     targets |= {graph(LINKS_GRAPH): graph(dataset.links), graph(PROVENANCE_GRAPH): graph(dataset.provenance)}
     home = graph(dataset.home)
-    return [ox.Quad(s, p, o, targets.get(name, home)) for s, p, o, name in quads]
+    return [
+        ox.Quad(q.subject, q.predicate, q.object, targets.get(q.graph_name, home) if named else home) for q in quads
+    ]
 
 
 def _without_repeats(dataset: Dataset, quads: list[ox.Quad]) -> list[ox.Quad]:
     """A store takes every blank node for a new one, so a file loaded twice would have its axioms twice."""
+    if dataset.is_empty():
+        return quads
     blank = ox.BlankNode
     by_graph = defaultdict(list)
     for quad in quads:
@@ -103,15 +113,19 @@ def _without_repeats(dataset: Dataset, quads: list[ox.Quad]) -> list[ox.Quad]:
     return [quad for quad in quads if quad not in repeats] if repeats else quads
 
 
-def _add_facts(dataset: Dataset, known: facts.Facts, quads: list[ox.Quad]) -> set[str]:
-    """Adds to the facts what the quads would, and returns the resources that those are about."""
-    wanted = {ox.NamedNode(name) for name in (*facts.properties(dataset.config), RDF.type, OWL.imports)}
-    subjects = set()
+def _add_facts(dataset: Dataset, known: facts.Facts, quads: list[ox.Quad]) -> tuple[set[str], list[ox.Quad]]:
+    """Adds to the facts what the quads would. Returns the resources that those are about, and the other quads."""
+    by_property = defaultdict(list)
     for quad in quads:
-        if quad.predicate in wanted:
-            subjects.add(subject := plain(quad.subject))
-            known.user[quad.predicate.value].append((subject, plain(quad.object)))
-    return subjects
+        by_property[quad.predicate.value].append(quad)
+    statement = ox.NamedNode(RDF.Statement)
+    by_property[RDF.type] = [quad for quad in by_property[RDF.type] if quad.object != statement]
+    subjects: set[str] = set()
+    for name in (*facts.properties(dataset.config), RDF.type, OWL.imports):
+        pairs = dict.fromkeys((plain(quad.subject), plain(quad.object)) for quad in by_property.pop(name, ()))
+        subjects.update(subject for subject, _ in pairs)
+        known.user[name] += pairs
+    return subjects, [quad for group in by_property.values() for quad in group]
 
 
 def _check(vocabulary: Vocabulary, arriving: set[str], files: str) -> None:

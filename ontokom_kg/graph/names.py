@@ -11,6 +11,7 @@ class Namespace:
         self.iri = iri
 
     def __getattr__(self, name: str) -> str:
+        setattr(self, name, self.iri + name)  # so that loops over triples find it at once
         return self.iri + name
 
 
