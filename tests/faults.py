@@ -187,6 +187,7 @@ class FaultRun:
         assert len(unattended) == len(set(unattended)) > 0
         settled = {child for child, _ in records} | {concept for concept, _, _ in self.edits}
         assert {EX + name for name in self.fed} <= settled
+        assert self.counts["acknowledged decisions"]
         for concept, (parent, status) in filter(lambda item: item[1], self.decisions.items()):
             assert (records[concept, parent][OK.status], OK.reviewer in records[concept, parent]) == (status, True)
         assert self.original <= data.user
