@@ -1,10 +1,11 @@
-"""Compiles a BERT sentence encoder to an 8-bit ONNX graph.
+"""Compiles a sentence encoder of the BERT family to an 8-bit ONNX graph.
 
 Ready-made 8-bit graphs share one scale across a batch, so a text's vector changes with its neighbours. This one gives
 each token its own scale: it is as fast, closer to the original, and the same in any batch.
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -14,17 +15,27 @@ from onnx import TensorProto, helper, numpy_helper, save
 from safetensors.numpy import load_file
 
 WEIGHT_RANGE = 63  # seven bits, since AVX2 adds pairs of products in sixteen and would saturate with eight
+MAX_TOKENS = 128
+FIRST_POSITION = {"bert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
+AS_IN_BERT = {
+    "attn.q.": "self.query.",
+    "attn.k.": "self.key.",
+    "attn.v.": "self.value.",
+    "attn.o.": "output.dense.",
+    "attention.LayerNorm": "attention.output.LayerNorm",
+}
 
 
 def can_compile(model: Path) -> bool:
-    """Is this a plain BERT whose tokens are averaged?"""
+    """Is this a plain member of the family whose tokens are averaged?"""
     files = ["config.json", "modules.json", "1_Pooling/config.json", "model.safetensors", "tokenizer.json"]
     if not all((model / file).is_file() for file in files):
         return False
     config, modules, pooling = (json.loads((model / file).read_text()) for file in files[:3])
     modes = [key for key, value in pooling.items() if key.startswith("pooling_mode_") and value]
     return (
-        (config.get("model_type"), config.get("hidden_act")) == ("bert", "gelu")
+        config.get("model_type") in FIRST_POSITION
+        and config.get("hidden_act") == "gelu"
         and config.get("position_embedding_type", "absolute") == "absolute"
         and config.get("dtype") != "bfloat16"  # NumPy cannot read it
         and all(module["type"].endswith(("Transformer", "Pooling", "Normalize")) for module in modules)
@@ -35,14 +46,15 @@ def can_compile(model: Path) -> bool:
 def compile_bert(model: Path, out: Path) -> None:
     """Write the tokenizer, the table of word pieces, and the graph that puts rows of that table in context."""
     weights = {
-        name.removeprefix("bert."): value.astype(np.float32)
+        re.sub("|".join(AS_IN_BERT), lambda part: AS_IN_BERT[part[0]], name.removeprefix("bert.")): value.astype("f4")
         for name, value in load_file(model / "model.safetensors").items()
     }
     shutil.copyfile(model / "tokenizer.json", out / "tokenizer.json")
     np.save(out / "pieces.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
-    segment = weights["embeddings.token_type_embeddings.weight"][0]
-    np.save(out / "positions.npy", weights["embeddings.position_embeddings.weight"] + segment)
-    save(_Graph(weights, json.loads((model / "config.json").read_text())).build(), out / "graph.onnx")
+    config = json.loads((model / "config.json").read_text())
+    positions = weights["embeddings.position_embeddings.weight"][FIRST_POSITION[config["model_type"]] :][:MAX_TOKENS]
+    np.save(out / "positions.npy", positions + weights.get("embeddings.token_type_embeddings.weight", [0])[0])
+    save(_Graph(weights, config).build(), out / "graph.onnx")
 
 
 class _Graph:
@@ -53,17 +65,26 @@ class _Graph:
 
     def build(self) -> Any:
         x = self.norm("tokens", "embeddings")
+        extras = ["", "", self.bias()] if self.config["model_type"] == "mpnet" else []
         for number in range(self.config["num_hidden_layers"]):
-            x = self.layer(x, f"encoder.layer.{number}")
+            x = self.layer(x, f"encoder.layer.{number}", extras)
         tokens, vectors = (helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("tokens", x))
         graph = helper.make_graph(self.nodes, "encoder", [tokens], [vectors], self.constants)
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
         return helper.make_model(graph, opset_imports=opsets, ir_version=9)
 
-    def layer(self, x: str, name: str) -> str:
+    def bias(self) -> str:
+        """MPNet's attention also goes by distance, in steps that grow beyond eight tokens."""
+        ahead = np.arange(MAX_TOKENS) - np.arange(MAX_TOKENS)[:, None]
+        step = np.where(abs(ahead) < 8, abs(ahead), 2 + 2 * np.log2(abs(ahead).clip(min=8))).astype(int).clip(max=15)
+        table = self.weights["encoder.relative_attention_bias.weight"].T[None, :, step + 16 * (ahead > 0)]
+        lengths = self.op("Gather", self.op("Shape", "tokens"), np.array([1, 1]))
+        return self.op("Slice", table, np.array([0, 0]), lengths, np.array([2, 3]))
+
+    def layer(self, x: str, name: str, extras: list[str]) -> str:
         parts = self.dense(x, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value")))
         heads = self.config["num_attention_heads"]
-        attended = self.op("MultiHeadAttention", *parts, domain="com.microsoft", num_heads=heads)
+        attended = self.op("MultiHeadAttention", *parts, *extras, domain="com.microsoft", num_heads=heads)
         x = self.residual(x, attended, f"{name}.attention.output")
         wide = self.op("Gelu", *self.dense(x, f"{name}.intermediate.dense"), domain="com.microsoft")
         return self.residual(x, wide, f"{name}.output")

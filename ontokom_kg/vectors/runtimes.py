@@ -1,4 +1,4 @@
-"""Fetches a sentence encoder and runs it: compiled to 8 bits when it is a BERT, else by sentence-transformers."""
+"""Fetches a sentence encoder and runs it: compiled to 8 bits when it is like BERT, else by sentence-transformers."""
 
 import os
 from collections.abc import Callable, Sequence
