@@ -64,6 +64,7 @@ class Candidate(NamedTuple):
     cnn: float | None = None
     evidence: tuple[str, ...] = ()
     duplicate: bool = False  # the concept seems to be this very concept again, not its child
+    novel: bool = False  # the concept came in a batch of new families
 
 
 class Encoder(Protocol):

@@ -91,6 +91,12 @@ def threshold(curve: Curve, precision: float) -> float | None:
     return min((level for level, least in measured if least >= precision), default=None)
 
 
+def review_threshold(reviews: Sequence[Review], precision: float) -> float | None:
+    """The threshold that reviewers' verdicts bear out."""
+    confidence, right = np.reshape([(review.confidence, review.accepted) for review in reviews], (-1, 2)).T
+    return threshold(precision_curve(confidence[:, None], right[:, None]), precision)
+
+
 def interval(share: float, count: int, errors: float = 1.96) -> tuple[float, float]:
     """Wilson's interval for a measured share; by default the 95% one."""
     weight = errors**2 / count

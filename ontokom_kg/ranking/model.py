@@ -71,9 +71,9 @@ class Model:
         odds = wary(self.calibration.log_odds(scores), tree.novelty)
         cnn = sigmoid(parts["cnn"]) if "cnn" in parts else np.full(scores.shape, None)
         numbers = (array.tolist() for array in (best.parents, reviewed(odds, reviews), odds, cnn))
-        flags = duplicates(best).tolist()
+        flags, candidate = duplicates(best).tolist(), partial(Candidate, novel=tree.novelty > novelty.HIGH)
         rows = zip(concepts.tolist(), best.valid.sum(axis=1), *numbers, explain(best), flags, strict=True)
-        return {concept: list(map(Candidate, *fields))[:valid] for concept, valid, *fields in rows if valid}
+        return {concept: list(map(candidate, *fields))[:valid] for concept, valid, *fields in rows if valid}
 
     def threshold(self, precision: float) -> float | None:
         """The lowest confidence at which hidden links of this vocabulary were found with this precision."""

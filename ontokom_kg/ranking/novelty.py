@@ -9,6 +9,7 @@ from ontokom_kg.ranking.lexicon import Lexicon
 from ontokom_kg.ranking.shortlist import in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 
+HIGH = 0.2  # above this, a batch holds new families, as a vocabulary's next release does
 SAMPLE = 300
 FIRMNESS = 10  # concepts' worth of belief in the usual share
 

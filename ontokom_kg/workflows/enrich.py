@@ -11,7 +11,7 @@ from ontokom_kg.graph.records import Status, Suggestion
 from ontokom_kg.graph.states import State
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.tables import Table
-from ontokom_kg.workflows.suggest import Survey, ranked, survey
+from ontokom_kg.workflows.suggest import UNPROVEN, Survey, ranked, survey
 from ontokom_kg.workflows.training import marks, trained
 from ontokom_kg.workspace import Workspace
 
@@ -76,7 +76,8 @@ def _basis(now: Survey, model: str) -> str:
     """Changes with anything that could change a ranking, and so not with our own unreviewed links."""
     known = now.hierarchy
     concepts = (f"{c.iri} {c.label} {c.definition} {c.synonyms} {sorted(c.schemes)}" for c in known.concepts)
-    rest = known.links, known.related, known.reviews, sorted(known.barred), now.vocabulary.dataset.config.shapes
+    config = now.vocabulary.dataset.config
+    rest = known.links, known.related, known.reviews, sorted(known.barred), config.shapes, config.precision
     return digest(model, *concepts, str(rest))
 
 
@@ -167,6 +168,11 @@ def _report(now: Survey, outcome: Outcome, threshold: float | None, notes: list[
     summary |= {"waiting for review": len(set(now.targets) - placed), "threshold": threshold and round(threshold, 4)}
     capped = sum(bool(_sure(vocabulary, [s], threshold)) for s in queued.values())
     notes += [f"{capped:,} sure links were queued, because of --review-only or --limit."] * bool(capped)
+    unproven = sum(s.held == UNPROVEN for s in queued.values())
+    notes += [
+        f"{unproven:,} sure links were queued, since many of the new concepts belong under one another. "
+        "Such links are asserted once about twenty reviews of them have shown the precision."
+    ] * bool(unproven)
     notes += [f"{len(vanished):,} links of ours were deleted by hand. Their concepts go to review."] * bool(vanished)
     notes += (
         ["Dry run: nothing was written."] if dry_run else [] if outcome.run else ["Nothing new: nothing was written."]

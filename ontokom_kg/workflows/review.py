@@ -12,6 +12,7 @@ from ontokom_kg.graph.states import State, standing
 from ontokom_kg.graph.undo import find_run, undoing
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.tables import Table
+from ontokom_kg.workflows.suggest import UNPROVEN
 
 OPEN = (State.UNLINKED, State.ROOT, State.PROPOSED)
 COLUMNS = ("concept", "label", "parent", "parent_label", "status")
@@ -77,7 +78,7 @@ def above(vocabulary: Vocabulary, confidence: float) -> list[Decision]:
     return [
         Decision(s.child, vocabulary.stamp(s.child), accept=[s.parent], unseen=True)
         for s in firsts
-        if s.confidence >= confidence and not s.held and not vocabulary.was_overruled(s.child)
+        if s.confidence >= confidence and s.held in ("", UNPROVEN) and not vocabulary.was_overruled(s.child)
     ]
 
 

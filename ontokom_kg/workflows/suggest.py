@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from math import inf
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +24,7 @@ from ontokom_kg.workspace import Workspace
 COLUMNS = ("concept", "label", "rank", "parent", "parent_label", "confidence")
 SPARE = 3  # further candidates, in case the rules forbid some
 MAX_TOP = 100
+UNPROVEN = "it came with whole new families, for which only reviews can show the precision"
 
 
 @dataclass(frozen=True)
@@ -59,21 +61,25 @@ def ranked(
     workspace: Workspace, vocabulary: Vocabulary, known: Hierarchy, ranker: Trained, targets: Sequence[str], top: int
 ) -> dict[str, list[Suggestion]]:
     """Each target's best parents among those that the rules allow."""
+    from ontokom_kg.ranking.calibration import review_threshold
+
     number = {concept.iri: position for position, concept in enumerate(known.concepts)}
     rows = ranker.model.rank(known, ranker.encoder, [number[iri] for iri in targets], top + SPARE, workspace.progress)
-    suggestions = {}
+    # On a vocabulary's newest concepts, sure links fail twice as often as on hidden ones. Only reviews can vouch there.
+    precision = workspace.config.precision
+    usual, proven = ranker.model.threshold(precision) or inf, review_threshold(known.reviews, precision) or inf
+    suggestions: dict[str, list[Suggestion]] = {}
     for child, row in zip(targets, rows, strict=True):
         named = [(known.concepts[candidate.parent].iri, candidate) for candidate in row]
         twin = next((parent for parent, candidate in named if candidate.duplicate), None)
         held = f'it seems to be "{vocabulary.label(twin)}" again' if twin else ""
         is_term = child not in vocabulary.concepts
         allowed = [pair for pair in named if is_term or not objection(vocabulary, vocabulary.links, child, pair[0])]
-        suggestions[child] = [
-            Suggestion(
-                child, parent, Status.PENDING, rank, c.confidence, c.score, c.cnn, "; ".join(c.evidence), held=held
-            )
-            for rank, (parent, c) in enumerate(allowed[:top], 1)
-        ]
+        suggestions[child] = []
+        for rank, (parent, c) in enumerate(allowed[:top], 1):
+            new = Suggestion(child, parent, Status.PENDING, rank, c.confidence, c.score, c.cnn, "; ".join(c.evidence))
+            unproven = c.novel and round(usual, 4) <= round(c.confidence, 4) < proven
+            suggestions[child].append(new._replace(held=held or (UNPROVEN if unproven else "")))
     return suggestions
 
 
@@ -95,7 +101,7 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool)
     rows: list[tuple[Any, ...]] = []
     for child, suggestions in found.items():
         label = asked.get(child) or vocabulary.label(child)
-        notes += [f'"{label}": {s.held}.' for s in suggestions[:1] if s.held]
+        notes += [f'"{label}": {s.held}.' for s in suggestions[:1] if s.held not in ("", UNPROVEN)]
         for s in suggestions:
             reasons = (s.cnn and round(s.cnn, 4), s.evidence) if explain else ()
             rows.append((child, label, s.rank, s.parent, vocabulary.label(s.parent), round(s.confidence, 4), *reasons))

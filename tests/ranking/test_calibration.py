@@ -3,7 +3,7 @@ import pytest
 from scipy.stats import binomtest
 
 from ontokom_kg.ranking.arrays import sigmoid
-from ontokom_kg.ranking.calibration import Calibration, interval, precision_curve, reviewed, threshold
+from ontokom_kg.ranking.calibration import Calibration, interval, precision_curve, review_threshold, reviewed, threshold
 from ontokom_kg.types import Review
 
 
@@ -43,3 +43,10 @@ def test_reviews_count_as_they_add_up():
 
     assert after(0) == pytest.approx(0.9, abs=0.001)
     assert after(0) > after(5) > 0.8 > after(50) > after(500) == pytest.approx(0.6, abs=0.02)
+
+
+def test_reviews_can_prove_a_threshold():
+    def after(right, wrong):
+        return review_threshold([Review(n, 0, 1, 0.93, accepted=n < right) for n in range(right + wrong)], 0.9)
+
+    assert [after(0, 0), after(10, 0), after(20, 0), after(20, 5)] == [None, None, 0.8, None]

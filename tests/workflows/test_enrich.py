@@ -5,7 +5,7 @@ import pytest
 from ontokom_kg import CheckError, Project
 from ontokom_kg.config import LINKS_GRAPH
 from ontokom_kg.graph.names import OK, SKOS
-from ontokom_kg.workflows.suggest import survey
+from ontokom_kg.workflows.suggest import UNPROVEN, survey
 from tests.promises import accepted_in, assert_whole, links_in, records_in
 from tests.support import EX, EXAMPLE, concepts, edit, states, stored, turtle, workspace
 
@@ -182,3 +182,13 @@ def test_decisions_outlast_the_project_folder(fuseki, tmp_path, monkeypatch, wit
     shutil.move(first.folder / "models", second.folder)
     second.enrich()
     assert not any(p == SKOS.broader and s == EX + "garbage-truck" for s, p, _ in stored(second).links)
+
+
+def test_whole_new_families_are_queued_however_sure(example):
+    for family in "truck", "bus", "oak", "pine", "fern", "boat", "rose", "palm":
+        edit(example, delete=f":{family} skos:broader ?above . ?child skos:broader :{family}")
+    table = example.enrich(force=True)
+    assert (table.summary["asserted"], table.summary["threshold"] < 1) == (0, True)
+    assert UNPROVEN in {row["reason"] for row in table}
+    assert example.enrich().summary["run"] is None
+    assert example.review_accept(above=table.summary["threshold"]).summary["accepted"] > 0
