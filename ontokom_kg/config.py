@@ -92,7 +92,9 @@ class Config(BaseSettings):
     encoder: str = _setting("auto", 'A sentence encoder\'s hub name or folder; "auto" goes by language; or "none".')
     word_vectors: str = _setting("", 'Word vectors to use beside the encoder, or alone when that is "none".')
     scorer: str = _setting("default", "What ranks the parents.")
-    effort: Literal["normal", "high"] = _setting("normal", 'With "high", training takes longer.')
+    effort: Literal["normal", "high"] = _setting(
+        "normal", 'With "high", a larger encoder joins in and training takes longer.'
+    )
     seed: int = _setting(0, "The same input and seed give the same result.", ge=0, lt=2**31)
     cache: str = _setting("", "The folder for cached vectors. With none, the user's cache folder.")
 

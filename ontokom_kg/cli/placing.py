@@ -12,7 +12,7 @@ from ontokom_kg.cli.output import draw, output_option, project, show
 def model_options(command: Any) -> Any:
     for option in (
         click.option("--seed", type=int, help="The same input and seed give the same result."),
-        click.option("--effort", type=click.Choice(["normal", "high"]), help="With high, training takes longer."),
+        click.option("--effort", type=click.Choice(["normal", "high"]), help="With high, slower and more accurate."),
         click.option("--encoder", metavar="NAME", help="A sentence encoder's hub name or folder."),
         click.option(
             "--scorer", metavar="NAME", help="default, cnn, nearest, head, synonym, offset, svm, ctree or paper-cnn."

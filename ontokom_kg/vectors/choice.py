@@ -1,4 +1,4 @@
-"""The encoder that the settings ask for: a sentence encoder, word vectors, or both side by side."""
+"""The encoder that the settings ask for: sentence encoders, word vectors, or several side by side."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
 from ontokom_kg.types import Encoder, Progress, quiet
-from ontokom_kg.vectors.encoder import open_encoder
+from ontokom_kg.vectors.encoder import LARGER, open_encoder
 
 
 class SideBySide:
@@ -24,7 +24,11 @@ class SideBySide:
 
 
 def chosen_encoder(config: Config, language: str) -> Encoder:
-    parts = [] if config.encoder == "none" else [open_encoder(config.encoder, language, config.cache_folder)]
+    parts: list[Encoder] = []
+    if config.encoder != "none":
+        parts.append(first := open_encoder(config.encoder, language, config.cache_folder))
+        if config.encoder == "auto" and config.effort == "high":
+            parts.append(open_encoder(LARGER[first.model], language, config.cache_folder))
     if config.word_vectors:
         from ontokom_kg.vectors.words import WordVectors
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from ontokom_kg.types import Encoder, Progress, quiet
+from ontokom_kg.types import Progress, quiet
 from ontokom_kg.vectors.cache import VectorCache
 
 if TYPE_CHECKING:
@@ -18,11 +18,15 @@ if TYPE_CHECKING:
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LARGER = {  # seven times as slow
+    ENGLISH: "sentence-transformers/all-mpnet-base-v2",
+    MULTILINGUAL: "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
+}
 FORMAT = 1  # rises when a runtime's vectors change
 STEP = 2048  # texts between two writes to the cache
 
 
-def open_encoder(name: str, language: str, cache: Path) -> Encoder:
+def open_encoder(name: str, language: str, cache: Path) -> "SentenceEncoder":
     """The encoder of a hub name, a folder, or "auto", which goes by the language. Nothing is loaded until needed."""
     if name == "auto":
         name = ENGLISH if language.lower().partition("-")[0] in ("", "en") else MULTILINGUAL
