@@ -57,6 +57,18 @@ VAGUE = frozenset(
 )
 """Nouns that say little alone. Some are terms in one field or another, so they are doubted, not banned."""
 
+# What a thing is to someone, or how one speaks of it. Coyotes are "predators" in a sentence, and canines in a taxonomy.
+ROLES = frozenset(
+    re.findall(
+        r"\w+",
+        """area field application product service good commodity export resource species breed ingredient nutrient
+        pollutant contaminant additive symptom risk threat hazard treatment predator prey pest crop minority leader
+        thinker father fellow phenomenon property characteristic trait view notion concept manner ground practice
+        mechanism method technique technology approach scheme system structure object entity body place location site
+        symbol style medium media material work formation manifestation pattern measure tool condition activity
+        situation solution exception block""",
+    )
+)
 DESCRIPTIVE = frozenset(
     re.findall(
         r"\w+",

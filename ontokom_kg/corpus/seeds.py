@@ -12,14 +12,10 @@ from ontokom_kg.corpus.patterns import Match
 from ontokom_kg.corpus.terms import Term
 from ontokom_kg.ranking.arrays import Floats
 
-_WEAK_PATTERNS = {
-    "including",
-    "is a",
-    "called",
-    "this … is called",
-    "the … Name",
-}  # these often state a part or a role, so count half
+# These often state a part or a role, so they count half.
+_WEAK_PATTERNS = {"including", "is a", "called", "this … is called", "the … Name"}
 RELATED = 0.15  # the least cosine of a child and its parent
+_CLOSE = 0.25  # the least where one sentence, or a shared word, is all that speaks for the link
 _RARE = 20  # occurrences
 
 Node = TypeVar("Node", int, str)
@@ -48,10 +44,16 @@ def has_kinds(term: Term) -> bool:
     return not (term.is_name or is_unique or term.label.lower() in english.VAGUE)
 
 
-def are_related(terms: Sequence[Term], vectors: Floats, child: int, parent: int) -> bool:
+def _are_near(terms: Sequence[Term], vectors: Floats, child: int, parent: int, least: float) -> bool:
     """Whether two terms keep like company. A rare term's vector is too rough to tell."""
     is_rare = min(terms[child].occurrences, terms[parent].occurrences) < _RARE
-    return is_rare or bool(vectors[child] @ vectors[parent] >= RELATED)
+    return is_rare or bool(vectors[child] @ vectors[parent] >= least)
+
+
+def _is_meant(term: Term, sentence: str) -> bool:
+    """In "journals such as Nature", nature is not."""
+    spellings = (name[: max(3, len(name) - 2)] for name in (term.label, *term.synonyms))
+    return any(start in sentence or start in sentence[:1].lower() + sentence[1:] for start in spellings)
 
 
 def head_seeds(terms: Sequence[Term], vectors: Floats) -> Iterator[Seed]:
@@ -69,7 +71,8 @@ def head_seeds(terms: Sequence[Term], vectors: Floats) -> Iterator[Seed]:
         is_idiom = term.alone > terms[parent].alone and compounds[parent] < 3
         # "The Crab Nebula" is a nebula, but "Stephen King" is no king.
         is_personal = term.is_name and 3 * term.definite < term.alone
-        if has_kinds(terms[parent]) and not (is_idiom or is_personal) and are_related(terms, vectors, child, parent):
+        is_related = _are_near(terms, vectors, child, parent, _CLOSE)
+        if has_kinds(terms[parent]) and is_related and not (is_idiom or is_personal):
             yield Seed(child, parent, "head word", term.sentence, term.source)
 
 
@@ -77,7 +80,8 @@ def pattern_seeds(terms: Sequence[Term], vectors: Floats, matches: Iterable[Matc
     """Each term's best attested parent, if the text says it often enough and seldom says the reverse."""
     said: defaultdict[tuple[int, int], dict[str, Match]] = defaultdict(dict)
     for match in matches:
-        said[match.child, match.parent].setdefault(match.sentence, match)
+        if _is_meant(terms[match.child], match.sentence) and terms[match.parent].label not in english.ROLES:
+            said[match.child, match.parent].setdefault(match.sentence, match)
     support: defaultdict[int, Counter[int]] = defaultdict(Counter)
     for (child, parent), found in said.items():
         patterns = Counter(match.pattern for match in found.values())
@@ -94,8 +98,10 @@ def pattern_seeds(terms: Sequence[Term], vectors: Floats, matches: Iterable[Matc
             # Two phrases with one head are siblings, or the other way round, unless the parent is that head.
             own, other = _stems(terms[child]), _stems(terms[parent])
             is_sibling = own[-1] == other[-1] and own[-len(other) :] != other
-            is_related = are_related(terms, vectors, child, parent)
-            if weight >= needed and is_related and has_kinds(terms[parent]) and not (is_contested or is_sibling):
+            is_related = _are_near(terms, vectors, child, parent, RELATED if len(said[child, parent]) > 1 else _CLOSE)
+            # One loose sentence does not make a "tectonic feature" a force.
+            is_enough = weight >= (needed if len(own) == 1 or terms[child].is_name else max(needed, 0.7))
+            if is_enough and is_related and has_kinds(terms[parent]) and not (is_contested or is_sibling):
                 best = min(said[child, parent].values(), key=lambda m: (m.pattern in _WEAK_PATTERNS, len(m.sentence)))
                 yield Seed(child, parent, "pattern", best.sentence[:500], best.source)
                 break

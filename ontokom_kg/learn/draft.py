@@ -26,6 +26,7 @@ from ontokom_kg.vectors.files import load_arrays, save_arrays, saved
 from ontokom_kg.vectors.words import WordVectors, train_word2vec
 
 _JOINED = 100_000  # the best phrases that may become one token
+_CHECKPOINT = 3  # epochs
 
 
 class Draft:
@@ -166,7 +167,8 @@ class Draft:
         else:
             state = glove.start(len(self.vocabulary["counts"]), self.options.dimensions)
         for reached in glove.train(tokens.add_cooccurrences(self.cooccurrences), state, epochs, self.options.jobs):
-            save_arrays(checkpoint, **reached._asdict())
+            if reached.epoch % _CHECKPOINT == 0 and reached.epoch < epochs:
+                save_arrays(checkpoint, **reached._asdict())
             self.progress("Training GloVe", reached.epoch, epochs)
         return state.vectors.sum(axis=0)
 
