@@ -1,6 +1,6 @@
 """The paper's offset CNN: reads `parent - child` as a grey image and says whether the pair is a link.
 
-Two layers of convolution and max-pooling and a dense layer, as in LeNet, but narrow, since it runs on every pass.
+Two layers of convolution and max-pooling and a dense layer, as in LeNet.
 """
 
 from collections.abc import Callable
@@ -16,8 +16,6 @@ from ontokom_kg.ranking.shortlist import Shortlist
 from ontokom_kg.ranking.training import Tensor, batches, descend, xavier
 
 MIN_LINKS = 20
-FILTERS = 6, 12
-HIDDEN = 32
 MAX_PAIRS = 3000
 
 
@@ -26,11 +24,12 @@ class Settings(NamedTuple):
     batch: int
     rate: float
     nesterov: bool
+    widths: tuple[int, int, int]  # the filters of each convolution, and the dense layer
     decay: float = 5e-4
 
 
-PAPER = Settings(epochs=30, batch=200, rate=0.01, nesterov=True)
-QUICK = Settings(epochs=3, batch=100, rate=0.01, nesterov=False)
+PAPER = Settings(epochs=30, batch=200, rate=0.01, nesterov=True, widths=(20, 50, 500))
+QUICK = Settings(epochs=3, batch=100, rate=0.01, nesterov=False, widths=(6, 12, 32))  # for the default scorer
 
 
 def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0, settings: Settings = PAPER) -> Weights:
@@ -41,11 +40,8 @@ def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0, settings: Setting
     rng = np.random.default_rng(seed)
     scale = np.array(1 / (offsets.std() + 1e-6), np.float32)
     images, answers = torch.tensor(_images(offsets * scale)), torch.tensor(linked, dtype=torch.float32)
-    side = images.shape[1]
-    for _ in FILTERS:
-        side = (side - 2) // 2
-    sizes = {"conv0": (9, FILTERS[0]), "conv1": (9 * FILTERS[0], FILTERS[1])}
-    sizes |= {"dense": (side * side * FILTERS[1], HIDDEN), "out": (HIDDEN, 1)}
+    side, (first, second, hidden) = ((images.shape[1] - 2) // 2 - 2) // 2, settings.widths
+    sizes = {"conv0": (9, first), "conv1": (9 * first, second), "dense": (side**2 * second, hidden), "out": (hidden, 1)}
     start = {name: xavier(rng, *size) for name, size in sizes.items()}
     start |= {f"{name}_bias": np.zeros(size[1], np.float32) for name, size in sizes.items()}
 
