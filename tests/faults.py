@@ -19,7 +19,7 @@ from ontokom_kg.cli.main import main
 from ontokom_kg.graph.names import OK, OWL, SKOS
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.store.remote import RemoteStore
-from tests.java import PASSWORD, ROOT, USER
+from tests.java import PASSWORD, ROOT, USER, wait_for
 from tests.promises import accepted_in, assert_no_cycle, assert_whole, links_in, records_in
 from tests.running import Daemon
 from tests.support import EX, concepts, edit, stored, turtle
@@ -143,6 +143,9 @@ class FaultRun:
         try:
             while self.counts["kills"] < kills or self.counts["kills during a write"] < during_writes:
                 self._round(daemons, kills, during_writes, restarts)
+                if self.counts["kills"] % 10 == 2:  # a lull, or no review would ever get through
+                    decided = self.counts["acknowledged decisions"]
+                    wait_for(lambda: self.counts["acknowledged decisions"] > decided, what="a review")  # noqa: B023
             stop.set()
             others.join()
             if self.spoiler:

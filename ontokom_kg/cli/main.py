@@ -1,5 +1,6 @@
 """The `ontokom` command: its groups, and the one place where errors become exit codes."""
 
+import io
 import os
 import sys
 import traceback
@@ -32,6 +33,8 @@ ontokom.add_command(review.review)
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # cron's locale may have no room for a label
     sys.exit(run(sys.argv[1:]))
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -124,3 +125,10 @@ def test_the_light_commands_import_no_heavy_library(example):
         sys.exit(", ".join({"torch", "gensim", "sklearn", "numba", "pyshacl"} & set(sys.modules)) or 0)"""
     done = subprocess.run([sys.executable, "-c", script], cwd=example.folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr[-300:]
+
+
+def test_a_pipe_gets_utf8_in_any_locale(tmp_path):
+    (tmp_path / "terms.txt").write_text("café\nthé\n", "utf-8")
+    environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "ontokom_kg", "scan", tmp_path / "terms.txt"]
+    assert "\tcafé\t" in subprocess.check_output(command, env=environment).decode()

@@ -8,6 +8,8 @@ from tests.support import concepts, stored, turtle, workspace
 CLEAN = 'term,definition,synonyms,parent\nrowan,"small, hardy",mountain ash; quicken,tree\nC++,,,\n'
 SAVED = {
     "clean.csv": CLEAN,
+    "pasted.csv": f"```csv\n{CLEAN}```\n",
+    "quoted.csv": 'term,synonyms,definition,parent\nrowan,"mountain ash; quicken;","small, hardy",tree\nC++,,,\n,,,\n',
     "excel.csv": "\ufeffsep=;\r\nTerm;Definition;Synonyms;Parent;\r\n"
     'rowan;small, hardy;"mountain ash; quicken";tree;\r\nC++;;;;\r\n;;;;\r\n',
     "title.tsv": "New terms\n\nParent\tLabel\tUsed for\tDescription\n"

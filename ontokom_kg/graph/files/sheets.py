@@ -72,7 +72,7 @@ def _delimited(path: Path, text: str) -> list[Rows]:
     if "\0" in text:
         raise InputError(f"{path} is not UTF-8 text. Save it again with the UTF-8 encoding.")
     suffix = limits.suffix(path)
-    lines = io.StringIO(text, newline=None).readlines()
+    lines = ["\n" if line.startswith("```") else line for line in io.StringIO(text, newline=None)]
     if suffix == ".txt" and not any("\t" in line.strip() for line in lines):
         return [_rows(enumerate(([line] for line in lines), 1))]
     readings, fault = [], None
@@ -85,7 +85,8 @@ def _delimited(path: Path, text: str) -> list[Rows]:
             except csv.Error as error:
                 fault = f"{error} (row {reader.line_num})"
                 continue
-            if rows and rows[-1][1] and rows[-1][1][-1].count("\n") > 1 and not text.rstrip().endswith('"'):
+            runs_on = rows and rows[-1][1] and rows[-1][1][-1].count("\n") > 1 and not text.rstrip().endswith('"')
+            if runs_on and not readings:
                 raise InputError(
                     f"{path} has a quotation mark that is never closed, after row {len(rows) - 1}. Mend it."
                 )
