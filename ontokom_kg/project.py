@@ -44,7 +44,7 @@ class Project:
     def scan(self, file: File | None = None, **settings: Any) -> Table:
         """Each concept's state, and the reason."""
         with self._open(file, **settings) as workspace:
-            return reports.scan(workspace, workspace.read())
+            return reports.scan(workspace, workspace.read(queue=False))
 
     def suggest(
         self,

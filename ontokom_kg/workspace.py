@@ -38,9 +38,9 @@ class Workspace:
     def dataset(self) -> Dataset:
         return Dataset(self.store, self.config)
 
-    def read(self, allow_empty: bool = False) -> Vocabulary:
+    def read(self, allow_empty: bool = False, queue: bool = True) -> Vocabulary:
         self.progress("Reading the vocabulary", 0, 0)
-        found = self._loaded or vocabulary.read(self.dataset())
+        found = self._loaded or vocabulary.read(self.dataset(), queue)
         return found if allow_empty else require_concepts(found, "the store", "Add some with `ontokom load FILE`.")
 
     def encoder(self, language: str) -> Encoder:

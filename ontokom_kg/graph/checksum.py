@@ -33,5 +33,5 @@ def version(dataset: Dataset) -> object:
     """A value that changes when anything that we read changes, and costs far less than reading it."""
     if (count := dataset.store.version()) is not None:
         return count
-    query = "".join(summed(dataset.fill("facts", properties=facts.properties(dataset.config))))
+    query = "".join(summed(facts.query(dataset, queue=False)))  # the queue changes only with a run
     return dataset.store.query(query, dataset.apart).rows[0][0]

@@ -8,7 +8,7 @@ from typing import Any
 from ontokom_kg.config import Config
 from ontokom_kg.graph import names
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS, XL
+from ontokom_kg.graph.names import OK, OWL, RDF, RDFS, SKOS, XL
 from ontokom_kg.store.terms import Triple
 
 Pairs = dict[str, list[tuple[str, Any]]]
@@ -55,9 +55,14 @@ def properties(config: Config) -> list[str]:
     return sorted({*outgoing(config), *INCOMING, *texts, *lists, *custom} - {RDF.type})
 
 
-def read(dataset: Dataset) -> Facts:
+def query(dataset: Dataset, queue: bool) -> str:
+    """The `queue` of pending suggestions can be half of all there is to read, and only a write or a review needs it."""
+    return dataset.fill("facts", properties=properties(dataset.config), skipped=RDF.nil if queue else OK.Pending)
+
+
+def read(dataset: Dataset, queue: bool = True) -> Facts:
     facts = Facts(defaultdict(list), defaultdict(list), [])
-    for s, p, o, part in dataset.select("facts", properties=properties(dataset.config)):
+    for s, p, o, part in dataset.store.query(query(dataset, queue), dataset.apart).rows:
         if part is None:
             facts.user[p].append((s, o))
         elif part.value == "links":

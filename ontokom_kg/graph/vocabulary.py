@@ -94,8 +94,8 @@ class Vocabulary:
         raise InputError(f'No concept has the IRI or label "{name}". `ontokom scan` lists them.')
 
 
-def read(dataset: Dataset) -> Vocabulary:
-    return build(dataset, fact_reader.read(dataset))
+def read(dataset: Dataset, queue: bool = True) -> Vocabulary:
+    return build(dataset, fact_reader.read(dataset, queue))
 
 
 def build(dataset: Dataset, facts: Facts) -> Vocabulary:

@@ -88,7 +88,7 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool)
         raise InputError(f"--top is {top}. Give a number from 1 to {MAX_TOP}.")
     if any(not 0 < len(term.strip()) <= MAX_LABEL for term in terms):
         raise InputError(f"A --term is empty or too long. Give 1 to {MAX_LABEL:,} characters.")
-    vocabulary = workspace.read()
+    vocabulary = workspace.read(queue=False)
     now, notes = survey(workspace, vocabulary), list(workspace.notes)
     asked = {mint("urn:ontokom:term:", term): " ".join(term.split()) for term in terms}
     known = replace(
@@ -115,7 +115,7 @@ def evaluate(workspace: Workspace, plot: Path | None) -> Evaluation:
 
     if plot and plot.suffix.lower() != ".svg":
         raise InputError(f"Cannot write a plot as {plot}. End the name with .svg.")
-    config, known = workspace.config, survey(workspace, workspace.read()).hierarchy
+    config, known = workspace.config, survey(workspace, workspace.read(queue=False)).hierarchy
     options: dict[str, Any] = {"scorer": config.scorer, "effort": config.effort, "seed": config.seed}
     result = evaluation.evaluate(known, workspace.encoder(known.language), **options, progress=workspace.progress)
 
