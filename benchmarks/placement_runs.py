@@ -93,7 +93,8 @@ class Runs:
         groups = np.array([name.partition(".")[0] for name in signals.measure(course.drills[0].shortlist)])
         prior, muted = load_file(network.PRIOR), self.out / "muted.safetensors"
         for group in dict.fromkeys(groups.tolist()):
-            save_file(prior | {"deviation": np.where(groups == group, np.inf, prior["deviation"])}, muted)
+            flat = {key: np.where(groups == group, np.inf, prior[key]) for key in prior if key.endswith("/deviation")}
+            save_file(prior | flat, muted)
             with patch.object(network, "PRIOR", muted):
                 found[group] = top1("network")
         return found

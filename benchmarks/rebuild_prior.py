@@ -16,7 +16,9 @@ from safetensors.numpy import save_file
 
 from benchmarks.placement_tasks import read
 from benchmarks.wordnet_branches import branches, nouns, part
+from ontokom_kg.cores import on_cores
 from ontokom_kg.ranking import network
+from ontokom_kg.ranking.arrays import Weights
 from ontokom_kg.ranking.drills import Drill, ask, drills
 from ontokom_kg.ranking.lexicon import Lexicon
 from ontokom_kg.ranking.tree import Tree
@@ -81,8 +83,14 @@ def main() -> None:
     )
     signals, links, valid, right = map(np.concatenate, zip(*asked, strict=True))
     print(f"Learning from {len(right):,} questions")
-    given, start = network.Inputs(signals, links, valid), network.untrained(signals, seed=0)
-    save_file(network.learn(start, given, right, epochs=6, rate=0.004, seed=0), network.PRIOR)
+
+    def learn(seed: int) -> Weights:
+        start, given = network.untrained(signals, seed), network.Inputs(signals, links, valid)
+        # Which signals hold differs between vocabularies, so none may be leaned on. More epochs carry over worse.
+        return network.learn(start, given, right, epochs=5, rate=0.004, seed=seed, dropout=0.15)
+
+    priors = enumerate(on_cores(learn, range(network.PRIORS)))
+    save_file({f"{number}/{name}": value for number, prior in priors for name, value in prior.items()}, network.PRIOR)
 
 
 if __name__ == "__main__":

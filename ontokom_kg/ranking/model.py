@@ -16,7 +16,7 @@ from ontokom_kg.ranking import novelty
 from ontokom_kg.ranking.arrays import Ints, Weights, sigmoid
 from ontokom_kg.ranking.calibration import Calibration, Curve, precision_curve, reviewed, threshold, wary
 from ontokom_kg.ranking.drills import Drill, drills
-from ontokom_kg.ranking.ensemble import FINALISTS, Ensemble, HeldOut, cross_fit
+from ontokom_kg.ranking.ensemble import FINALISTS, FOLDS, Ensemble, HeldOut, cross_fit
 from ontokom_kg.ranking.evidence import duplicates, explain
 from ontokom_kg.ranking.forest import settle
 from ontokom_kg.ranking.lexicon import Lexicon
@@ -26,7 +26,7 @@ from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Candidate, Encoder, Hierarchy, Progress, Review, quiet
 
 VERSION = 2
-EFFORTS = {"normal": (3500, 3), "high": (20000, 10)}  # drills, and how often a concept may come up in them
+EFFORTS = {"normal": (3500, 3), "high": (12000, 4)}  # drills, and how often a concept may come up in them
 MIN_LINKED = 20  # to learn anything from drills
 
 
@@ -150,8 +150,9 @@ class Course:
         """The model, and its answers to drills that it had not seen, if there are links enough for any."""
         names = backends(scorer, self.linked)
         if self.linked < MIN_LINKED:
-            member = {names[0]: backend(names[0]).fit(Lesson(self.lexicon, self.tree.links, []), self.seed)}
-            return Model(Ensemble([member], {names[0]: 1.0}), Calibration(), [], self._doubt()), None
+            lesson = Lesson(self.lexicon, self.tree.links, [])
+            members = [{names[0]: backend(names[0]).fit(lesson, self.seed * FOLDS + fold)} for fold in range(FOLDS)]
+            return Model(Ensemble(members, {names[0]: 1.0}), Calibration(), [], self._doubt()), None
         ensemble, held_out = cross_fit(names, self.lexicon, self.tree, self.drills, self.seed, self.progress)
         checked = held_out.rows(~np.isin(held_out.concepts, list(self.hierarchy.unmeasured)))
         calibration, once = Calibration.fit(checked.scores, checked.right), checked.once()
@@ -164,8 +165,8 @@ class Course:
         unlinked = np.count_nonzero(~self.tree.placed)
         if checked < MIN_LINKED:
             return (
-                f"Only {checked} concepts have a parent that a person gave or accepted: "
-                "too few to measure precision, which takes about 300."
+                "Measuring precision takes about 300 concepts with a parent that a person gave or accepted, "
+                f"and there are {checked}."
             )
         if unlinked > checked:
             return (

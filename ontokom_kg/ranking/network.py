@@ -24,6 +24,7 @@ SCREEN, HIDDEN = 32, 64
 LAYERS = 2
 CONFERRING = 16
 BATCH = 32
+PRIORS = 4  # networks, trained apart. Each fold adapts another, so that their mean is better than any one.
 
 
 class Inputs(NamedTuple):
@@ -45,14 +46,14 @@ def _links(shortlist: Shortlist) -> Bools:
 
 
 def fit(lesson: Lesson, seed: int) -> Weights:
-    """Adapt the shipped weights to this vocabulary."""
-    prior = load_file(PRIOR)
+    """Adapt one of the shipped networks to this vocabulary."""
+    prior = {key[2:]: value for key, value in load_file(PRIOR).items() if key.startswith(f"{seed % PRIORS}/")}
     if not lesson.drills:
         return prior
     parts = on_cores(inputs, [drill.shortlist for drill in lesson.drills])
     given = Inputs(*map(np.concatenate, zip(*parts, strict=True)))
     right = np.concatenate([drill.right for drill in lesson.drills])
-    return learn(prior, given, right, epochs=3, rate=0.003, seed=seed)
+    return learn(prior, given, right, epochs=3, rate=0.0025, seed=seed)
 
 
 def score(weights: Weights, shortlist: Shortlist) -> Floats:
@@ -73,16 +74,21 @@ def untrained(signals: Floats, seed: int) -> Weights:
     }
 
 
-def learn(start: Weights, given: Inputs, right: Bools, *, epochs: int, rate: float, seed: int) -> Weights:
+def learn(
+    start: Weights, given: Inputs, right: Bools, *, epochs: int, rate: float, seed: int, dropout: float = 0
+) -> Weights:
     """Two aims: a right candidate comes first, and each score is the log-odds of being right."""
     import torch
     from torch.nn.functional import binary_cross_entropy_with_logits
 
     fixed = {name: start[name] for name in ("mean", "deviation")}
     constants = {name: torch.tensor(value) for name, value in fixed.items()}
+    rng, mean = np.random.default_rng(seed), constants["mean"]
 
     def loss(weights: dict[str, Tensor], batch: Ints) -> Tensor:
         signals, links, valid, answers = (torch.from_numpy(array[batch]).float() for array in (*given, right))
+        if dropout:
+            signals = torch.where(torch.from_numpy(rng.random((len(batch), 1, len(mean))) < dropout), mean, signals)
         scores, screened = forward(torch, weights | constants, signals, links, valid)
         missed, missed_early = (
             some.logsumexp(1) - (some - 50 * (1 - answers)).logsumexp(1) for some in (scores, screened)
@@ -90,7 +96,7 @@ def learn(start: Weights, given: Inputs, right: Bools, *, epochs: int, rate: flo
         odds = binary_cross_entropy_with_logits(scores, answers, valid, reduction="sum")
         return ((missed + 0.3 * missed_early) @ answers.amax(1) + 0.5 * odds) / len(batch)
 
-    steps = batches(np.random.default_rng(seed), len(right), BATCH, epochs)
+    steps = batches(rng, len(right), BATCH, epochs)
     return fixed | descend({name: start[name] for name in sorted(start.keys() - fixed)}, loss, steps, rate)
 
 

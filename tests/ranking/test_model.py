@@ -99,7 +99,7 @@ def test_precision_is_measured_on_the_example(trained):
 
 def test_nothing_is_sure_with_few_links_or_mostly_unlinked_concepts(given, untrained):
     assert untrained.threshold(0.5) is None
-    assert "Only 0 concepts" in untrained.why_no_threshold(0.5)
+    assert "there are 0" in untrained.why_no_threshold(0.5)
     sparse = model.train(replace(given[0], links=given[0].links[:100]), given[1], scorer="head")
     assert sparse.threshold(0.5) is None
     assert "More concepts are unlinked" in sparse.why_no_threshold(0.5)
@@ -109,7 +109,7 @@ def test_links_that_nobody_checked_measure_nothing(given):
     drafted = replace(given[0], unmeasured=frozenset(child for child, _ in given[0].links))
     ranker = model.train(drafted, given[1], scorer="head")
     assert ranker.threshold(0.5) is None
-    assert "Only 0 concepts" in ranker.why_no_threshold(0.5)
+    assert "there are 0" in ranker.why_no_threshold(0.5)
 
 
 def test_bare_terms_become_one_tree(given, untrained):
