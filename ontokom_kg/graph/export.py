@@ -11,8 +11,9 @@ import pyoxigraph as ox
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph import contents
 from ontokom_kg.graph.blanks import is_blank, stable_names
-from ontokom_kg.graph.names import OWL, PREFIXES, RDF, XSD
+from ontokom_kg.graph.names import OK, OWL, PREFIXES, RDF, XSD
 from ontokom_kg.graph.protege import for_protege
+from ontokom_kg.graph.records import decimal
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.store.terms import Literal, node
 from ontokom_kg.tables import replacing
@@ -77,9 +78,11 @@ def serialised(statements: Iterable[tuple[Any, ...]], syntax: ox.RdfFormat) -> t
 
 
 def _restored(predicate: str, value: Any) -> Any:
-    """The embedded store turns every kind of integer into xsd:integer, but OWL wants this kind for a cardinality."""
+    """The embedded store respells numbers, but OWL is particular about cardinalities, and TDB2 about decimals."""
     if type(value) is Literal and value.datatype == XSD.integer and CARDINALITY.fullmatch(predicate):
         return value._replace(datatype=XSD.nonNegativeInteger)
+    if type(value) is Literal and value.datatype == XSD.decimal and predicate.startswith(OK.iri):
+        return decimal(float(value.value))
     return value
 
 

@@ -93,12 +93,17 @@ def _resource(name: str) -> Field:
     return Field(name, str, str)
 
 
-def _literal(name: str, datatype: str = XSD.string, read: Callable[[str], Any] = str, spec: str = "") -> Field:
-    return Field(name, lambda value: Literal(format(value, spec), None, datatype), read)
+def _literal(name: str, datatype: str = XSD.string, read: Callable[[str], Any] = str) -> Field:
+    return Field(name, lambda value: Literal(str(value), None, datatype), read)
+
+
+def decimal(value: float) -> Literal:
+    """Not a double: NaN would pass sh:maxInclusive. TDB2 cannot delete a decimal spelled otherwise, such as 0.50."""
+    return Literal(str(round(float(value), 4) + 0.0), None, XSD.decimal)
 
 
 def _decimal(name: str) -> Field:
-    return _literal(name, XSD.decimal, float, ".4f")  # not a double: NaN would pass sh:maxInclusive
+    return Field(name, decimal, float)
 
 
 def _status(name: str) -> Field:

@@ -9,7 +9,7 @@ from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.commit import commit
 from ontokom_kg.graph.names import OK, RDFS, SKOS, VOCABULARY_GRAPH
-from ontokom_kg.graph.records import Status
+from ontokom_kg.graph.records import Status, Suggestion
 from tests.promises import accepted_in, assert_whole, links_in
 from tests.support import EX, classes, concepts, edit, editing, link, linking, states, stored, turtle, workspace
 
@@ -236,3 +236,11 @@ def test_undoing_a_confirmation_does_not_bring_back_a_link_that_was_deleted_by_h
     edit(small, delete=":x ?p :a", graph=LINKS_GRAPH)
     small.undo()
     assert ours(small) == set()
+
+
+def test_a_record_that_is_written_again_keeps_no_old_number(small):
+    for number in 0.5, 1, 0.0001, -0.00001, 0.12345:
+        change = Change("enrich", [Suggestion(EX + "x", EX + "a", confidence=abs(number), score=-10 * number)])
+        with workspace(small) as it:
+            commit(it.read(), lambda _, change=change: change)
+        assert_whole(stored(small))

@@ -64,7 +64,7 @@ def test_with_too_few_links_everything_goes_to_review_and_the_output_says_why(pr
     )
     table = project.enrich()
     assert outcomes(table) == {"dump truck": "queued"}
-    assert "too few" in table.notes[0]
+    assert "takes about 300" in table.notes[0]
 
 
 def test_the_model_learns_from_reviewed_links_and_never_from_unreviewed_ones(example):
