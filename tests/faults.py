@@ -52,7 +52,9 @@ class Spoiler(ThreadingHTTPServer):
                     return
                 headers = {name: self.headers[name] for name in ("Content-Type", "Accept", "Authorization")}
                 try:
-                    reply = urllib.request.urlopen(urllib.request.Request(target, body, headers))
+                    reply = urllib.request.urlopen(
+                        urllib.request.Request(target + self.path.rstrip("/?"), body, headers)
+                    )
                 except urllib.error.HTTPError as error:
                     reply = error
                 answer, spoil = reply.read(), self.server.spoiling and rng.random()
@@ -71,7 +73,7 @@ class Spoiler(ThreadingHTTPServer):
                 pass
 
         super().__init__(("127.0.0.1", 0), Handler)
-        self.spoiling, self.url = True, f"http://127.0.0.1:{self.server_port}/ds"
+        self.spoiling, self.url = True, f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
     def handle_error(self, *_):
@@ -94,8 +96,9 @@ class FaultRun:
 
     def _start(self, home):
         (home / "writing").unlink(missing_ok=True)
+        url = self.spoiler and self.spoiler.url
         environment = {"ONTOKOM_SCORER": "head", "PYTHONPATH": str(ROOT), "ONTOKOM_PASSWORD": PASSWORD}
-        environment |= {"ONTOKOM_STORE": self.spoiler.url} if self.spoiler else {}
+        environment |= {"ONTOKOM_STORE": url, "ONTOKOM_UPDATE_URL": f"{url}/update"} if url else {}
         launcher = (sys.executable, "-m", "tests.faults")
         return Daemon(home, "daemon", "--every", "1s", launcher=launcher, **environment)
 

@@ -10,17 +10,20 @@ import urllib.request
 from pathlib import Path
 
 import pytest
+from filelock import FileLock
 
 from ontokom_kg.store.remote import RemoteStore
 
 ROOT = Path(__file__).parent.parent
 USER, PASSWORD = "ontokom", "correct-horse-battery"
+UPDATES = "fuseki:operation fuseki:update"
 
 
 def jars(folder):
     if not (shutil.which("java") and shutil.which("mvn")):
         pytest.skip("needs Java 17 and Maven")
-    subprocess.run(["make", "--silent", "-C", ROOT, f"{folder.relative_to(ROOT)}/lib"], check=True)
+    with FileLock(folder / "lib.lock"):
+        subprocess.run(["make", "--silent", "-C", ROOT, f"{folder.relative_to(ROOT)}/lib"], check=True)
     return folder / "lib"
 
 
@@ -38,7 +41,7 @@ def wait_for(condition, seconds=120, what="a condition"):
 
 
 class Fuseki:
-    """Serves /ds as shipped, /plain like it but without the union default graph, and /frozen without updates."""
+    """Serves /ds as shipped, /plain with nameless updates and no union graph, and /frozen with named queries alone."""
 
     def __init__(self, folder):
         jars(ROOT / "docker")
@@ -50,7 +53,9 @@ class Fuseki:
             return service.replace('"ds"', f'"{name}"').replace('location "data"', f'location "{name}"')
 
         plain = variant("plain").replace("unionDefaultGraph true", "unionDefaultGraph false")
-        frozen = variant("frozen").replace("fuseki:update", "fuseki:gsp-r")
+        plain = plain.replace("fuseki:endpoint", f'fuseki:endpoint [ {UPDATES} ; fuseki:allowedUsers "{USER}" ] ,')
+        frozen = variant("frozen").replace(UPDATES, "fuseki:operation fuseki:gsp-r")
+        frozen = frozen.replace("[ fuseki:operation fuseki:query ] ,", "")
         (folder / "fuseki.ttl").write_text(shipped + plain + frozen)
 
     def start(self):
@@ -76,7 +81,7 @@ class Fuseki:
         return f"http://127.0.0.1:{self.port}/{dataset}"
 
     def store(self, dataset="ds"):
-        return RemoteStore(self.url(dataset), self.url(dataset), USER, PASSWORD)
+        return RemoteStore(self.url(dataset), self.url(f"{dataset}/update"), USER, PASSWORD)
 
     def emptied(self, dataset="ds"):
         self.store(dataset).update("DROP ALL")

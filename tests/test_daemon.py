@@ -9,6 +9,7 @@ import pytest
 
 from ontokom_kg import Project
 from ontokom_kg.daemon import timetable
+from ontokom_kg.store.remote import RemoteStore
 from tests.faults import FaultRun
 from tests.java import PASSWORD, ROOT, USER, wait_for
 from tests.running import Daemon
@@ -78,7 +79,7 @@ def test_the_deployed_daemon_outlives_its_store(fuseki, tmp_path):
         assert daemon.health() == 200
     plain = PROLOGUE + "SELECT ?parent { :red-oak skos:broader ?parent }"
     Project(tmp_path, password=PASSWORD).review_accept("red oak", "oak")
-    assert len(fuseki.store().query(plain).rows) == 1
+    assert len(RemoteStore(fuseki.url(), "").query(plain).rows) == 1
 
 
 def test_a_second_process_takes_the_store_over_and_a_stale_endpoint_is_ignored(example):

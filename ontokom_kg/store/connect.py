@@ -3,22 +3,29 @@
 import json
 import time
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ontokom_kg.config import Config
 from ontokom_kg.errors import StoreError
 from ontokom_kg.store import Store
 from ontokom_kg.store.embedded import BusyError, EmbeddedStore
 
+if TYPE_CHECKING:
+    from ontokom_kg.store.remote import RemoteStore
+
 ENDPOINT_FILE = "endpoint.json"
 
 
-def connect(folder: Path, config: Config) -> Store:
-    if url := config.query_url or config.store:
-        from ontokom_kg.store.remote import RemoteStore
+def remote(config: Config) -> "RemoteStore":
+    from ontokom_kg.store.remote import RemoteStore
 
-        password = config.password.get_secret_value()
-        update_url = config.update_url or config.store or url
-        return RemoteStore(url, update_url, config.user, password, config.timeout, config.retries)
+    urls = config.query_url or config.store, config.update_url or config.store or config.query_url
+    return RemoteStore(*urls, config.user, config.password.get_secret_value(), config.timeout, config.retries)
+
+
+def connect(folder: Path, config: Config) -> Store:
+    if config.query_url or config.store:
+        return remote(config)
     deadline = time.monotonic() + config.timeout
     while True:
         try:

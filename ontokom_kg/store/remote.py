@@ -6,7 +6,8 @@ import shutil
 import urllib.request
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import IO, Any, TypeVar
 from urllib.error import HTTPError
 
@@ -14,7 +15,7 @@ import pyoxigraph as ox
 import stamina
 from SPARQLWrapper import POST, POSTDIRECTLY, SPARQLWrapper
 
-from ontokom_kg.errors import InputError, StoreError
+from ontokom_kg.errors import InputError, OntokomError, StoreError
 from ontokom_kg.store import WHOLE, Answer, Graphs
 
 T = TypeVar("T")
@@ -80,6 +81,31 @@ class RemoteStore:
         # Sent once only: a second copy would have blank nodes of its own.
         size = sum(map(len, graphs.values()))
         self._update(f"INSERT DATA {{\n{''.join(blocks)}}}", self.timeout * (1 + size / 100_000))
+
+    def located(self) -> dict[str, str]:
+        """The `query_url` and `update_url` of a Fuseki dataset that does not answer at its own URL."""
+
+        def answers(url: str, update: bool) -> bool:
+            there = replace(self, query_url=url, update_url=url)
+            try:
+                there._send(there._request("INSERT DATA {}" if update else "ASK {}", update=update), self.timeout, out)
+            except _PassingError:
+                raise
+            except OntokomError as error:
+                return getattr(error.__context__, "code", None) not in (400, 404, 405, 415)
+            return True
+
+        out, found = io.BytesIO(), {}
+        with suppress(_PassingError):  # the first real request will retry, and say so
+            for key, name in ("query_url", "sparql"), ("query_url", "query"), ("update_url", "update"):
+                own, update = getattr(self, key), key == "update_url"
+                if (
+                    key not in found
+                    and not answers(own, update)
+                    and answers(url := f"{own.rstrip('/')}/{name}", update)
+                ):
+                    found[key] = url
+        return found
 
     def version(self) -> None:
         return None

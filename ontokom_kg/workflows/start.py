@@ -13,7 +13,7 @@ from ontokom_kg.graph import states
 from ontokom_kg.graph.dataset import JENA_DEFAULT, is_ours, query_text
 from ontokom_kg.graph.names import digest
 from ontokom_kg.store import Store
-from ontokom_kg.store.connect import connect
+from ontokom_kg.store.connect import connect, remote
 from ontokom_kg.tables import Table, replacing
 from ontokom_kg.types import Progress
 from ontokom_kg.workflows import reports
@@ -27,6 +27,9 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
             f"{folder.resolve()} is a project already. Edit its {settings.FILE}, or choose another folder."
         )
     config = settings.read(folder, **flags)
+    if config.store and not (config.query_url or config.update_url):
+        flags |= remote(config).located()
+        config = settings.read(folder, **flags)
     keys = {"store", "query_url", "update_url", "user", "graph", *flags} - set(settings.SECRETS)
     chosen = config.model_dump(include=keys, exclude_defaults=True)
     census, notes, remarks = {}, [], []

@@ -77,8 +77,19 @@ def test_a_frequent_term_needs_more_sentences_and_a_contested_link_is_dropped():
     terms = [term("metal"), term("iron", 900), term("tin"), term("zinc", 900), term("alloy")]
     said = [(1, 0, "such as"), (2, 0, "such as"), (3, 0, "such as"), (3, 0, "and other")]
     said += [(4, 0, "such as"), (0, 4, "such as")]
-    matches = [Match(*each, f"Sentence {number}.", "a.txt") for number, each in enumerate(said)]
+    matches = [Match(*each, f"{terms[each[0]].label}, sentence {number}.", "a.txt") for number, each in enumerate(said)]
     assert named(terms, seeds.pattern_seeds(terms, alike(terms), matches)) == {("tin", "metal"), ("zinc", "metal")}
+
+
+def test_a_role_is_no_parent_and_a_name_is_not_the_common_noun():
+    terms = [term("coyote"), term("predator"), term("nature"), term("journal"), term("mammal")]
+    said = {
+        (0, 1): "Predators such as coyotes.",
+        (2, 3): "Journals such as Nature.",
+        (0, 4): "Mammals such as coyotes.",
+    }
+    matches = [Match(*pair, "such as", sentence, "a.txt") for pair, sentence in said.items()]
+    assert named(terms, seeds.pattern_seeds(terms, alike(terms), matches)) == {("coyote", "mammal")}
 
 
 def test_tidy_leaves_no_cycle_loop_or_shortcut():

@@ -106,15 +106,22 @@ def test_a_server_that_is_down_is_named():
 
 
 def test_fuseki_refusals_name_the_next_step_and_never_the_password(fuseki):
-    wrong = RemoteStore(fuseki.url(), fuseki.url(), USER, "not-the-password")
+    wrong = RemoteStore(fuseki.url(), fuseki.url("ds/update"), USER, "not-the-password")
     for store, cause in (
         (wrong, "ONTOKOM_PASSWORD"),
-        (fuseki.store("frozen"), "read-only"),
+        (RemoteStore(fuseki.url(), fuseki.url(), USER, PASSWORD), "read-only"),
         (fuseki.store("no"), "URL"),
     ):
         with pytest.raises(StoreError, match=cause) as raised:
             store.update("CLEAR ALL")
         assert store.password not in f"{raised.value} {store!r}"
+
+
+def test_a_datasets_named_endpoints_are_found(fuseki):
+    found = [
+        RemoteStore(url, url, USER, PASSWORD).located() for url in map(fuseki.url, ["plain", "ds", "frozen", "no"])
+    ]
+    assert found == [{}, {"update_url": fuseki.url("ds/update")}, {"query_url": fuseki.url("frozen/sparql")}, {}]
 
 
 def test_an_update_may_be_larger_than_a_form(fuseki):
