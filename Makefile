@@ -8,7 +8,7 @@ demo: .venv/ready
 	$(BIN)/ontokom demo
 
 test: .venv/ready
-	$(BIN)/pytest $(ARGS)
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile $(ARGS)
 
 lint: .venv/ready
 	$(BIN)/ruff check .
