@@ -5,16 +5,13 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.vectors.cache import VectorCache
-
-if TYPE_CHECKING:
-    from ontokom_kg.vectors.runtimes import Runtime
+from ontokom_kg.vectors.runtimes import Runtime, on_gpu, start
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -41,9 +38,7 @@ class SentenceEncoder:
         self.cache = VectorCache(self.folder / "vectors.sqlite")
 
     @cached_property
-    def runtime(self) -> "Runtime":
-        from ontokom_kg.vectors.runtimes import start
-
+    def runtime(self) -> Runtime:
         return start(self.model, self.folder / "compiled")
 
     def encode(self, texts: Sequence[str], progress: Progress = quiet) -> NDArray[np.float32]:
@@ -51,10 +46,11 @@ class SentenceEncoder:
             return self.encode([""])[:0]
         known = self.cache.read(texts)
         missing = sorted(set(texts).difference(known), key=len)
-        for start in range(0, len(missing), STEP):
-            progress("Embedding", start, len(missing))
-            some = missing[start : start + STEP]
-            known |= self.cache.write(some, self.runtime(some))
+        gpu = on_gpu(self.model) if len(missing) > STEP else None
+        for done in range(0, len(missing), STEP):
+            progress("Embedding", done, len(missing))
+            some = missing[done : done + STEP]
+            known |= self.cache.write(some, (gpu or self.runtime)(some))
         if missing:
             progress("Embedding", len(missing), len(missing))
         # Fresh vectors take the cache's rounding too, so a warm run equals a cold one.

@@ -1,6 +1,7 @@
 """Fetches a sentence encoder and runs it: compiled to 8 bits when it is like BERT, else by sentence-transformers."""
 
 import os
+import shutil
 from collections.abc import Callable, Sequence
 from itertools import groupby
 from pathlib import Path
@@ -62,13 +63,22 @@ def fetch(model: str) -> Path:
         ) from error
 
 
-def _stock(folder: Path) -> Runtime:
+def on_gpu(model: str) -> Runtime | None:
+    """Worth importing torch for when there are many texts."""
+    if not shutil.which("nvidia-smi"):
+        return None
+    import torch
+
+    return _stock(fetch(model), "cuda", 256) if torch.cuda.is_available() else None
+
+
+def _stock(folder: Path, device: str = "cpu", batch: int = 1) -> Runtime:
+    """One text a batch by default, since padding changes the last digits."""
     from sentence_transformers import SentenceTransformer
 
-    model = SentenceTransformer(str(folder), local_files_only=True)
+    model = SentenceTransformer(str(folder), device=device, local_files_only=True)
     model.max_seq_length = min(model.max_seq_length or MAX_TOKENS, MAX_TOKENS)
-    # One text a batch, since padding changes the last digits.
-    return lambda texts: model.encode(list(texts), batch_size=1, normalize_embeddings=True, show_progress_bar=False)
+    return lambda texts: model.encode(list(texts), batch_size=batch, normalize_embeddings=True, show_progress_bar=False)
 
 
 class _Compiled:

@@ -6,8 +6,10 @@ import sys
 import numpy as np
 import pytest
 
+from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError, MissingError
-from ontokom_kg.vectors.encoder import ENGLISH, MULTILINGUAL, open_encoder
+from ontokom_kg.vectors.choice import chosen_encoder
+from ontokom_kg.vectors.encoder import ENGLISH, LARGER, MULTILINGUAL, open_encoder
 from ontokom_kg.vectors.runtimes import fetch
 
 TEXTS = ["oak", "pine", "", "sports car", "a tree of the beech family that bears acorns", "Éléphant 象", "leaf " * 900]
@@ -55,6 +57,34 @@ def test_the_compiled_model_agrees_with_the_original(cache, local_model):
     assert not (original.folder / "compiled").exists()
     assert cosines.min() > 0.97
     assert cosines.mean() > 0.99
+
+
+@pytest.mark.parametrize("kind", ["mpnet", "xlm-roberta"])
+def test_the_other_architectures_compile_alike(kind, local_model, tmp_path):
+    """With random weights, large enough for positions and distances to matter."""
+    import torch
+    from transformers import AutoConfig, AutoModel
+
+    sizes = {"hidden_size": 384, "num_hidden_layers": 2, "num_attention_heads": 12, "intermediate_size": 64}
+    torch.manual_seed(0)
+    model = AutoModel.from_config(AutoConfig.for_model(kind, vocab_size=30522, initializer_range=0.05, **sizes)).eval()
+    if kind == "mpnet":
+        torch.nn.init.normal_(model.encoder.relative_attention_bias.weight, std=3)
+    model.save_pretrained(local_model)
+    runtime = open_encoder(str(local_model), "en", tmp_path).runtime
+    text = (
+        "a tall tree of the beech family that bears acorns, and whose hard wood is sawn for ships and floors"
+    )
+    expected = model(torch.tensor([runtime.tokenizer.encode(text).ids])).last_hidden_state.mean(1).detach().numpy()
+    assert np.linalg.norm(runtime([text]) - expected) < 0.05 * np.linalg.norm(expected)
+
+
+def test_high_effort_adds_a_larger_encoder_unless_one_is_named(tmp_path):
+    def name(**settings):
+        return chosen_encoder(Config(cache=str(tmp_path), **settings), "en").name
+
+    assert name(effort="high").startswith(f"{name()} + {LARGER[ENGLISH]}")
+    assert name(effort="high", encoder=ENGLISH) == name()
 
 
 def test_the_name_follows_a_folders_files(local_model, tmp_path):

@@ -75,7 +75,7 @@ def _delimited(path: Path, text: str) -> list[Rows]:
     lines = ["\n" if line.startswith("```") else line for line in io.StringIO(text, newline=None)]
     if suffix == ".txt" and not any("\t" in line.strip() for line in lines):
         return [_rows(enumerate(([line] for line in lines), 1))]
-    readings, fault = [], None
+    readings, fault = list[Rows](), None
     usual = "," if suffix == ".csv" else "\t"
     for separator in sorted(",;\t|", key=lambda mark: (-sum(mark in line for line in lines[:50]), mark != usual)):
         if separator == usual or any(separator in line for line in lines[: TITLE_ROWS + 1]):
