@@ -2,10 +2,11 @@
 
 import json
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import platformdirs
 import pyoxigraph
@@ -16,18 +17,19 @@ from ontokom_kg.errors import InputError
 
 FILE = "ontokom.toml"
 FORMAT = 1
+URL = re.compile(r"https?://((?>[\w-]{1,63})(\.(?>[\w-]{1,63}))*\.?|\[[\da-f:.]+\])(:\d+)?([/?]\S*)?", re.IGNORECASE)
 SECRETS = ("password", "token")
 LINKS_GRAPH = "urn:ontokom:graph:links"
 PROVENANCE_GRAPH = "urn:ontokom:graph:provenance"
 
 
 def _url(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.username or parts.password:
+    if re.match(r"[^?]*//[^?]*:[^?]*@|[^/]*//[^/]*@", url):
         raise ValueError("take the credentials out of the URL; set `user`, and ONTOKOM_PASSWORD in the environment")
-    if url and (parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0 or " " in url):
+    if url and (not URL.fullmatch(url) or urlsplit(url).port == 0):
         raise ValueError("give a dataset's URL, such as http://localhost:3030/ds")
-    return url
+    parts = urlsplit(url)
+    return url if url.isascii() else parts._replace(path=quote(parts.path, "/%")).geturl()
 
 
 def _iri(iri: str) -> str:

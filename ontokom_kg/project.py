@@ -153,15 +153,22 @@ class Project:
             return replace(table, notes=workspace.notes)
 
     def query(
-        self, text: str | None = None, *, named: str | None = None, concept: str | None = None, run: str | None = None
+        self,
+        text: str | None = None,
+        *,
+        named: str | None = None,
+        concept: str | None = None,
+        run: str | None = None,
+        output: File | None = None,
     ) -> Table:
-        """Answer a read-only SPARQL query, or a named one, over the vocabulary and what was learned."""
+        """Answer a read-only SPARQL query, or a named one. `output` is an RDF file for CONSTRUCT or DESCRIBE."""
         with self._open() as workspace:
             if named and text is None:
                 text = reports.named_query(workspace.read(), named, concept, run)
             elif named or not (text and text.strip()):
                 raise InputError(f"Give a query, or else --named and one of {', '.join(reports.NAMED)}.")
-            return reports.answered(workspace.store.query(*reports.prepared(text, workspace.dataset().together)))
+            answer = workspace.store.query(*reports.prepared(text, workspace.dataset().together))
+        return reports.saved(answer, Path(output)) if output else reports.answered(answer)
 
     def export(self, output: File, *, additions: bool = False, protege: bool = False) -> Table:
         """Write the vocabulary, our links and their provenance in the format of the file's extension."""

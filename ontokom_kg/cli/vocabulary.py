@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ontokom_kg.cli.output import output_option, project, show
+from ontokom_kg.tables import FORMATS
 
 
 @click.command()
@@ -63,7 +64,7 @@ def validate(file: Path | None, output: Path | None, **flags: Any) -> None:
 @click.option("--named", metavar="NAME", help="added, ancestors, descendants, least-sure, provenance or unlinked.")
 @click.option("--concept", help="The IRI or label that ancestors, descendants and provenance ask about.")
 @click.option("--run", help="The run that `added` asks about; by default, the last.")
-@output_option
+@click.option("-o", "--output", type=Path, metavar="FILE", help="Write a table or, for CONSTRUCT, RDF.")
 def query(file: Path | None, output: Path | None, **flags: Any) -> None:
     """Answer a read-only SPARQL query from FILE, or from - for standard input."""
     from ontokom_kg.graph.files import limits
@@ -74,8 +75,10 @@ def query(file: Path | None, output: Path | None, **flags: Any) -> None:
         path = file or Path("-")
         text = limits.text(path, sys.stdin.buffer.read() if str(path) == "-" else limits.content(path))
     with project() as it:
-        table = it.query(text, **flags)
-    show(table, output, hide=["concept", "parent", "ancestor", "descendant"] if flags["named"] else [])
+        as_rdf = output and output.suffix.lower() not in FORMATS
+        table = it.query(text, output=output if as_rdf else None, **flags)
+    hidden = ["concept", "parent", "ancestor", "descendant"] if flags["named"] else []
+    show(table, None if as_rdf else output, hidden)
 
 
 @click.command()

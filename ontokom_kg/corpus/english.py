@@ -145,6 +145,8 @@ def _singular(word: str) -> str:
     if known is None and not word.endswith(("s", "ae")):  # most unknown words in -a or -i are no Latin plurals
         forms = [form for form in forms if _lexicon().get(form) == "N" and len(form) > 5]
     usual = {form: _lexicon().get(form, "J") for form in forms}
+    if known == "S" and usual.get(word[:-1]) == "E":
+        usual[word[:-1]] = "N"  # "rose" is listed as a past tense
     forms = [
         form for form, tag in usual.items() if tag in "NV" or (tag in "JPG" and 20 * frequency(form) > frequency(word))
     ]

@@ -86,5 +86,5 @@ def _objection(vocabulary: Vocabulary, links: Links, new: Suggestion) -> str:
 def _decided(new: Suggestion, old: Suggestion | None, run: Run) -> Suggestion:
     if new.status is Status.PENDING or new.decided_in:
         return new
-    status, earlier = (old.status, old.decided_in) if old and old.decided_in else (None, "")
-    return new._replace(decided_in=run.iri, decided_at=run.at, previous_status=status, previous_run=earlier)
+    history = (*old.history, (old.status, old.decided_in)) if old and old.decided_in else ()
+    return new._replace(decided_in=run.iri, decided_at=run.at, history=history)

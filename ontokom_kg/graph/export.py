@@ -73,6 +73,8 @@ def serialised(statements: Iterable[tuple[Any, ...]], syntax: ox.RdfFormat) -> t
     elif syntax == ox.RdfFormat.RDF_XML:
         if NOT_IN_XML.search(text):
             raise InputError("The vocabulary holds a control character, which XML cannot. Export it as .ttl.")
+        if re.search(rb"<\w+:[\s>/]", text):
+            raise InputError("A property's name ends in nothing that XML allows, such as digits. Export it as .ttl.")
         text = text.replace(b"\r", b"&#13;")  # a reader would turn it into a line feed
     return text, len(rows)
 

@@ -80,7 +80,18 @@ def _placed(dataset: Dataset, quads: list[ox.Quad], named: set[str]) -> list[ox.
     chosen = dataset.config.graph
     kept = named if not chosen or named.intersection(chosen) else set(filter(is_ours, named))
     targets: dict[object, ox.NamedNode | ox.DefaultGraph] = {graph(name): graph(name) for name in kept}
-    targets |= {graph(LINKS_GRAPH): graph(dataset.links), graph(PROVENANCE_GRAPH): graph(dataset.provenance)}
+    # A backup's links and records become this project's, whatever its own pair of graphs was called.
+    endings = {name.removeprefix(LINKS_GRAPH).removeprefix(PROVENANCE_GRAPH) for name in named if is_ours(name)}
+    if dataset.provenance not in named:
+        if len(endings) > 1:
+            raise InputError(
+                "The file holds several projects' records. Set `provenance_graph` and `links_graph` to one."
+            )
+        for ending in endings:
+            targets[graph(PROVENANCE_GRAPH + ending)] = graph(dataset.provenance)
+            targets[graph(LINKS_GRAPH + ending)] = graph(dataset.links)
+    elif dataset.provenance == PROVENANCE_GRAPH:
+        targets[graph(LINKS_GRAPH)] = graph(dataset.links)
     home = graph(dataset.home)
     return [
         ox.Quad(q.subject, q.predicate, q.object, targets.get(q.graph_name, home) if named else home) for q in quads

@@ -14,6 +14,7 @@ from ontokom_kg.types import Concept
 FORMAT = 1
 LISTED = "term list"  # the source of a parent that a person typed beside a term
 CHOSEN = "review"  # the source of a parent that a reviewer chose, and no scorer had offered
+IMPLIED = "other links imply it"  # why a seed was withdrawn
 
 
 class Status(StrEnum):
@@ -43,8 +44,7 @@ class Suggestion(NamedTuple):
     decided_at: str = ""
     reviewer: str = ""
     unseen: bool = False  # accepted in bulk, so no proof that the confidence was right
-    previous_status: Status | None = None
-    previous_run: str = ""
+    history: tuple[tuple[Status, str], ...] = ()  # its earlier statuses, each with its run, the latest last
 
     @property
     def iri(self) -> str:
@@ -128,8 +128,11 @@ SUGGESTION = {
     "decided_at": _literal(OK.decidedAt, XSD.dateTime),
     "reviewer": _literal(OK.reviewer),
     "unseen": Field(OK.acceptedInBulk, lambda _: Literal("true", None, XSD.boolean), "true".__eq__),
-    "previous_status": _status(OK.previousStatus),
-    "previous_run": _resource(OK.previouslyDecidedIn),
+    "history": Field(
+        OK.history,
+        lambda history: Literal(", ".join(map(" ".join, history))),
+        lambda text: tuple((Status(status), run) for status, run in map(str.split, text.split(", "))),
+    ),
 }
 RUN_FIELDS = {
     "kind": _literal(OK.kind),
@@ -144,7 +147,7 @@ PROPOSAL = {"label": OK.term, "definition": OK.definition, "example": OK.example
 def _triples(iri: str, record: Any, fields: dict[str, Field]) -> Iterator[Triple]:
     for name, (predicate, write, _) in fields.items():
         value = getattr(record, name)
-        if value is not None and value is not False and value != "":
+        if value is not None and value is not False and value not in ("", ()):
             yield iri, predicate, write(value)
 
 

@@ -25,6 +25,8 @@ def objection(vocabulary: Vocabulary, links: Links, child: str, parent: str) -> 
     if (child, parent) in vocabulary.own:
         return "the vocabulary already has this link"
     below = links.below(child)
+    while twins := {twin for iri in below for twin in vocabulary.equivalent.get(iri, NOTHING)} - below:
+        below |= links.below(*twins)
     if parent in below:
         return f"it would make a cycle: {name(parent)} lies under {name(child)}"
     if not vocabulary.disjoint and vocabulary.related.keys().isdisjoint(below):

@@ -80,14 +80,15 @@ def read_shapes(paths: Iterable[Path]) -> rdflib.Graph:
 
 def check(triples: Iterable[Triple], shapes: rdflib.Graph) -> list[Finding]:
     import pyshacl
-    from pyshacl.errors import ReportableRuntimeError
 
     try:
         _, report, _ = pyshacl.validate(_graph(triples), shacl_graph=shapes, inplace=True)
         if isinstance(report, Exception):
             raise report
-    except (ReportableRuntimeError, re.error) as error:
-        raise InputError(f"The shapes cannot be run: {str(error).splitlines()[0]} Mend the shapes file.") from None
+    except Exception as error:  # rdflib's SPARQL parser raises the bare class, as for an unknown prefix
+        raise InputError(
+            f"The shapes cannot be run: {str(error).partition(chr(10))[0]} Mend the shapes file."
+        ) from None
 
     def value(result: Any, name: str) -> Any:
         term = report.value(result, rdflib.URIRef(SH.iri + name))

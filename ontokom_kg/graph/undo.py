@@ -43,23 +43,22 @@ def undoing(vocabulary: Vocabulary, run: Run, person: str) -> Change:
         )
     dropped = [s for s in ledger if s.child in gone or s.parent in gone]
     # A pass also notes the links that were deleted by hand. Those stay deleted.
-    decided = [s for s in ledger if s.decided_in == run.iri and s.status is not Status.UNDONE]
+    decided = [s for s in ledger if s.decided_in == run.iri and (s.accepted or run.kind != "enrich")]
     reverted = [_before(vocabulary, s) for s in decided if gone.isdisjoint((s.child, s.parent))]
     return Change("undo", reverted, dropped, erased=sorted(made), person=person, undoes=run.iri)
 
 
 def _before(vocabulary: Vocabulary, suggestion: Suggestion) -> Suggestion:
     """The suggestion as it was before its last decision, except that a link taken back never returns unreviewed."""
-    bare = suggestion._replace(
-        decided_in="", decided_at="", reviewer="", unseen=False, previous_status=None, previous_run=""
-    )
-    earlier = vocabulary.ledger.runs.get(suggestion.previous_run)
+    runs = vocabulary.ledger.runs
+    bare = suggestion._replace(decided_in="", decided_at="", reviewer="", unseen=False, history=())
+    standing = tuple((status, run) for status, run in suggestion.history if run in runs and not runs[run].undone_by)
     deleted = suggestion.accepted and not vocabulary.holds(suggestion)
-    if earlier and suggestion.previous_status and not (earlier.undone_by or deleted):
+    if standing and not deleted:
+        status, earlier = standing[-1][0], runs[standing[-1][1]]
         reviewer = earlier.person if earlier.kind == "review" else ""
         return bare._replace(
-            status=suggestion.previous_status, decided_in=earlier.iri, decided_at=earlier.at, reviewer=reviewer
+            status=status, decided_in=earlier.iri, decided_at=earlier.at, reviewer=reviewer, history=standing[:-1]
         )
-    return bare._replace(
-        status=Status.PENDING if suggestion.status is Status.REJECTED and not earlier else Status.UNDONE
-    )
+    never_linked = suggestion.status is Status.REJECTED and not suggestion.history
+    return bare._replace(status=Status.PENDING if never_linked else Status.UNDONE)

@@ -11,7 +11,7 @@ from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.facts import INCOMING, Facts
 from ontokom_kg.graph.links import NOTHING, Convention, Link, Links, disjoint_groups, grouped, implied, reach, stated
 from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS, digest, folded, local_name
-from ontokom_kg.graph.records import Ledger, Status, Suggestion, decision_facts
+from ontokom_kg.graph.records import IMPLIED, Ledger, Status, Suggestion, decision_facts
 from ontokom_kg.graph.texts import MAX_LABEL, Texts, label_from_iri
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.types import Concept
@@ -32,6 +32,7 @@ class Vocabulary:
     own: Links  # the user's links
     links: Links  # the user's and ours
     related: dict[str, frozenset[str]]
+    equivalent: dict[str, frozenset[str]]
     disjoint: dict[str, list[list[str]]]  # the groups of disjoint classes that each class is in
     categories: dict[str, str]  # the names of those that we made
     category_of: dict[str, str]
@@ -59,7 +60,8 @@ class Vocabulary:
 
     def was_overruled(self, concept: str) -> bool:
         """Whether a link of the concept was rejected, undone or deleted by hand. Then only a review may place it."""
-        return any(s.status is not Status.PENDING and not self.holds(s) for s in self.ledger.of(concept))
+        decided = (s for s in self.ledger.of(concept) if s.status is not Status.PENDING and s.held != IMPLIED)
+        return not all(map(self.holds, decided))
 
     def stamp(self, concept: str) -> str:
         """Changes when someone moves, retires, deletes or decides on the concept."""
@@ -150,7 +152,8 @@ def build(dataset: Dataset, facts: Facts) -> Vocabulary:
         tops={concept for concept, _ in tops - accepted},
         own=own_links,
         links=links,
-        related=grouped(pair for a, b in facts.pairs(SKOS.related) if is_iri(b) for pair in ((a, b), (b, a))),
+        related=_both_ways(facts, SKOS.related),
+        equivalent=_both_ways(facts, OWL.equivalentClass),
         disjoint=dict(disjoint),
         categories=categories,
         category_of=category_of,
@@ -158,6 +161,10 @@ def build(dataset: Dataset, facts: Facts) -> Vocabulary:
         ledger=ledger,
         structure={*facts.triples({*fact_reader.outgoing(config), *INCOMING}), *decision_facts(facts.provenance)},
     )
+
+
+def _both_ways(facts: Facts, name: str) -> dict[str, frozenset[str]]:
+    return grouped(pair for a, b in facts.pairs(name) if is_iri(a) and is_iri(b) for pair in ((a, b), (b, a)))
 
 
 def _flaw(concept: Concept) -> str:

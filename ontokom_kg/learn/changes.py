@@ -7,7 +7,7 @@ from ontokom_kg.corpus import english
 from ontokom_kg.corpus.seeds import Seed, tidy
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.names import mint
-from ontokom_kg.graph.records import Status, Suggestion
+from ontokom_kg.graph.records import IMPLIED, Status, Suggestion
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.learn.draft import Draft
 from ontokom_kg.types import Concept
@@ -56,11 +56,15 @@ def change(vocabulary: Vocabulary, draft: Draft) -> Change:
     earlier = [(child, parent) for child, parents in vocabulary.links.parents.items() for parent in sorted(parents)]
     kept = set(tidy([*earlier, *seeds]))
     implied = (vocabulary.ledger.get(*link) for link in earlier if link not in kept)
+    withdrawn = [
+        old._replace(status=Status.UNDONE, held=IMPLIED, decided_in="")
+        for old in implied
+        if old and old.source and not old.reviewer
+    ]
     new = [link for link in seeds if link in kept and link not in vocabulary.links]
     return Change(
         "learn",
-        [_suggestion(*link, seeds[link], Status.ACCEPTED) for link in new],
-        [old for old in implied if old and old.source and not old.reviewer],
+        [*withdrawn, *(_suggestion(*link, seeds[link], Status.ACCEPTED) for link in new)],
         concepts=concepts,
         as_classes=draft.options.model == "owl" if draft.options.model else None,
         categories=_categories(vocabulary, concepts, draft),

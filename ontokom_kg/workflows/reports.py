@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import states
+from ontokom_kg.graph import export, states
 from ontokom_kg.graph.dataset import QUERIES, query_text
 from ontokom_kg.graph.names import PREFIXES, XSD
 from ontokom_kg.graph.states import State
@@ -16,7 +17,7 @@ from ontokom_kg.graph.undo import find_run, history
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.store import WHOLE, Answer, Graphs
 from ontokom_kg.store.terms import Literal, sparql
-from ontokom_kg.tables import Table
+from ontokom_kg.tables import FORMATS, Table
 from ontokom_kg.workflows.review import queue
 from ontokom_kg.workspace import Workspace
 
@@ -145,6 +146,12 @@ def prepared(text: str, everything: Graphs) -> tuple[str, Graphs]:
 
 def answered(answer: Answer) -> Table:
     return Table(answer.variables, [[_value(cell) for cell in row] for row in answer.rows])
+
+
+def saved(answer: Answer, path: Path) -> Table:
+    if answer.variables != Answer.of_triples([]).variables:
+        raise InputError(f"Cannot write these rows as {path}. End the name with one of {', '.join(FORMATS)}.")
+    return Table((), [], {"file": str(path), "triples": export.write(path, set(answer.rows))})
 
 
 def _value(cell: Any) -> Any:

@@ -104,7 +104,14 @@ def decide(
         f'Did not put "{vocabulary.label(s.child)}" under "{vocabulary.label(s.parent)}": {s.held}.'
         for s in outcome.blocked
     ]
-    return replace(_report(vocabulary, outcome), notes=refusals, passed=not refusals), outcome.vocabulary
+    after = outcome.vocabulary
+    notes = [
+        f'"{after.label(s.child)}" stays under "{after.label(s.parent)}" too. `ontokom review reject` withdraws a link.'
+        for decision in decisions
+        for s in after.ledger.of(decision.concept)
+        if decision.accept and after.holds(s) and s.parent not in decision.accept and not s.makes_top
+    ]
+    return replace(_report(vocabulary, outcome), notes=refusals or notes, passed=not refusals), after
 
 
 def checked(table: Table) -> Table:
@@ -125,6 +132,10 @@ def undo(vocabulary: Vocabulary, name: str, person: str) -> tuple[Table, Vocabul
     summary = {"undid": run.name, "links removed": len(taken) + sum(s.accepted for s in change.dropped)}
     summary |= {"concepts and categories removed": len(change.erased)} if change.erased else {}
     notes = [] if outcome.run else ["That run was undone already."]
+    if vocabulary.categories and not outcome.vocabulary.categories:
+        notes.append(
+            "Its categories are gone, and any that it replaced stay gone. `ontokom categorize` makes new ones."
+        )
     return Table(table.columns, table.rows, summary, notes), outcome.vocabulary
 
 

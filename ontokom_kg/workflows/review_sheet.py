@@ -70,6 +70,12 @@ def decisions(vocabulary: Vocabulary, path: Path) -> list[Decision]:
         except InputError as error:
             raise InputError(f"{path}, row {number}: {error} Nothing was imported.") from None
         stamps[concept] = row.get("seen") or stamps.get(concept) or vocabulary.stamp(concept)
+    # A row whose parent was typed over no longer stands for the link that it showed.
+    for concept in {row["concept"] for _, row in records if row.get("parent") == "" and row.get("parent_label")}:
+        if accepted := verdicts.get(concept, {}).get("accept"):
+            listed = {row["parent"] for _, row in records if row["concept"] == concept}.union(accepted)
+            standing = [s.parent for s in choices(vocabulary, concept) if vocabulary.holds(s)]
+            verdicts[concept]["reject"] += [parent for parent in standing if parent not in listed]
     return [
         Decision(iri, stamps[iri], said["accept"], said["reject"], bool(said["top"])) for iri, said in verdicts.items()
     ]

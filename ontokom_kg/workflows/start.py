@@ -42,7 +42,9 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
             if others:
                 remarks.append(f"These graphs hold concepts too, and are left alone: {', '.join(others)}")
                 remarks.append("If they are parts of the same vocabulary, add them to `graph`.")
-            chosen = _own_graphs(store, chosen.get("graph", ()), bool(others)) | chosen
+            # A graph that is still empty cannot tell whether another project is about to start beside it.
+            crowded = bool(others) or not census
+            chosen = _own_graphs(store, chosen.get("graph", ()), crowded) | chosen
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:

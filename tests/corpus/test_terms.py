@@ -118,3 +118,7 @@ def test_the_textbooks_glossary_is_found(shared, tmp_path):
 
     found = Draft([shared / "corpora/openstax-astronomy.jsonl.gz"], tmp_path, Options(top=1000)).terms
     assert len(glossary(shared) & {plain(term.label) for term in found}) >= 175
+
+
+def test_a_plural_whose_singular_is_also_a_past_tense():
+    assert english.stems("roses saws") == "rose saw"

@@ -5,7 +5,7 @@ import pytest
 import rdflib
 from rdflib.compare import isomorphic
 
-from ontokom_kg import Project
+from ontokom_kg import InputError, Project
 from ontokom_kg.graph.blanks import stable_names
 from ontokom_kg.graph.names import NOTE
 from ontokom_kg.graph.records import Status
@@ -110,3 +110,17 @@ def test_protege_sees_the_users_axioms_and_the_accepted_links_with_their_notes(t
         assert (view.unparsed, view.violations, set(view.notes)) == (set(), set(), learned)
         assert set(view.notes[under("x", "a")]) == {NOTE.confidence, NOTE.model, NOTE.run}
         assert "first reviewer" in view.notes[under("y", "top")][NOTE.reviewer]
+
+
+def test_a_property_that_xml_cannot_name_is_refused(project, tmp_path):
+    project.load(turtle(tmp_path, concepts("fig") + ':fig <http://example.org/123> "x" .'))
+    with pytest.raises(InputError, match=r"as \.ttl"):
+        project.export(tmp_path / "out.rdf")
+
+
+def test_constructed_triples_go_to_an_rdf_file(project, cli, tmp_path):
+    project.load(turtle(tmp_path, concepts("fig")))
+    (query := tmp_path / "labels.rq").write_text("CONSTRUCT WHERE { ?s skos:prefLabel ?o }")
+    assert cli("-C", project.folder, "query", query, "-o", tmp_path / "out.ttl")[0] == 0
+    assert list(rdflib.Graph().parse(tmp_path / "out.ttl").objects()) == [rdflib.Literal("fig", "en")]
+    assert cli("-C", project.folder, "query", "--named", "unlinked", "-o", tmp_path / "rows.ttl")[0] == 2

@@ -108,6 +108,11 @@ def test_the_users_shapes_run_too(tmp_path):
     assert (row["label"], row["shape"]) == ("a", "definition MinCount")
     with pytest.raises(InputError, match="no SHACL shape"):
         Project(tmp_path).validate(data, shapes=data)
+    typo = (
+        f'PREFIX sh: <{SH.iri}> :S sh:targetClass skos:Concept ; sh:sparql [ sh:select "SELECT $this {{ $this }}" ] .'
+    )
+    with pytest.raises(InputError, match="cannot be run"):
+        Project(tmp_path).validate(data, shapes=turtle(tmp_path, typo, "typo.ttl"))
 
 
 MEAT_FREE = """: a owl:Ontology ; owl:imports <file:///nowhere/at/all.owl> . :eats a owl:ObjectProperty .

@@ -115,6 +115,9 @@ def test_more_text_grows_the_draft_and_replaces_a_link_that_became_redundant(pro
     found = links(project.learn(TEXT, **QUICK))
     assert ("piccolo", "flute") in found and not {("piccolo", "instrument"), ("flute", "instrument")} & found.keys()
     assert not len(project.validate(strict=True))
+    second = next(row["run"] for row in project.status() if row["kind"] == "learn")
+    assert "categorize" in project.undo(second).notes[0]
+    assert project.why("piccolo").summary["path"] == "instrument > piccolo"
 
 
 def test_a_rejected_seed_does_not_come_back(project):

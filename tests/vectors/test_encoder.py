@@ -72,9 +72,7 @@ def test_the_other_architectures_compile_alike(kind, local_model, tmp_path):
         torch.nn.init.normal_(model.encoder.relative_attention_bias.weight, std=3)
     model.save_pretrained(local_model)
     runtime = open_encoder(str(local_model), "en", tmp_path).runtime
-    text = (
-        "a tall tree of the beech family that bears acorns, and whose hard wood is sawn for ships and floors"
-    )
+    text = "a tall tree of the beech family that bears acorns, and whose hard wood is sawn for ships and floors"
     expected = model(torch.tensor([runtime.tokenizer.encode(text).ids])).last_hidden_state.mean(1).detach().numpy()
     assert np.linalg.norm(runtime([text]) - expected) < 0.05 * np.linalg.norm(expected)
 

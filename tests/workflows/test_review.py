@@ -179,3 +179,31 @@ def test_an_unclear_row_stops_the_whole_import(queued, tmp_path, change, cause):
     with pytest.raises(InputError, match=f"row 5: .*{cause}"):
         queued.review_import(saved(path, rows))
     assert parents(queued, "x") == set()
+
+
+def test_undos_in_a_row_go_back_one_decision_each(queued):
+    steps = [verdicts(queued, "z")]
+    for decide in queued.review_accept, queued.review_reject, queued.review_accept:
+        decide("z", "a")
+        steps.append(verdicts(queued, "z"))
+    for before in reversed(steps[:-1]):
+        queued.undo()
+        assert verdicts(queued, "z") == before
+    assert parents(queued, "z") == {"a"}
+
+
+def test_a_parent_typed_over_in_the_sheet_replaces_the_link_and_one_named_in_the_terminal_joins_it(queued, tmp_path):
+    [row] = queued.review_list(asserted=True)
+    with (sheet := tmp_path / "sheet.csv").open("w") as file:
+        csv.writer(file).writerows([row, (row | {"decision": "accept", "parent": "", "parent_label": "b"}).values()])
+    queued.review_import(sheet)
+    assert parents(queued, "z") == {"b"}
+    assert 'stays under "b"' in queued.review_accept("z", "a").notes[0]
+    assert parents(queued, "z") == {"a", "b"}
+
+
+def test_no_cycle_gets_through_an_equivalence(project, tmp_path):
+    axioms = ":cat rdfs:subClassOf :animal . :feline owl:equivalentClass :cat ."
+    project.load(turtle(tmp_path, classes("animal", "cat", "feline") + axioms))
+    with pytest.raises(CheckError, match="cycle"):
+        project.review_accept("animal", "feline")

@@ -51,6 +51,19 @@ def test_two_vocabularies_in_one_store_are_kept_apart(fuseki, on_fuseki):
     assert states(on_fuseki("again", graph="urn:second").scan())["y"] == "linked"
 
 
+def test_projects_that_start_on_an_empty_store_are_kept_apart_and_can_be_restored(fuseki, on_fuseki, project, tmp_path):
+    fuseki.emptied()
+    first, second = on_fuseki("first", graph="urn:first"), on_fuseki("second", graph="urn:second")
+    fuseki.upload("ds", FIRST.encode(), "text/turtle", "urn:first")
+    fuseki.upload("ds", SECOND.encode(), "text/turtle", "urn:second")
+    link(second, ("y", "other"))
+    assert not first.status().rows
+    second.export(tmp_path / "backup.nq")
+    project.load(tmp_path / "backup.nq")
+    assert stored(project).links == stored(second).links != set()
+    assert project.status().rows == second.status().rows
+
+
 def test_a_concept_whose_iri_is_broken_is_a_stub_and_stops_nothing(fuseki, on_fuseki, tmp_path):
     fuseki.emptied()
     broken = f'<{EX}b%zz> a skos:Concept ; skos:prefLabel "b"@en ; skos:broader :top ; skos:related :a .'
@@ -87,6 +100,8 @@ def test_the_commented_config_states_the_defaults(project):
         ("graph = [", "Cannot read"),
         ('password = "s3cret"', "ONTOKOM_PASSWORD"),
         ('store = "http://me:s3cret@localhost/ds"', "credentials"),
+        ('store = "http://me:s3cret/x@localhost:3030/ds"', "credentials"),
+        ('store = "http://localhost..:3030/ds"', "dataset's URL"),
         ("format = 2", "Upgrade"),
     ],
 )
