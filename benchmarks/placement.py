@@ -2,7 +2,7 @@
 
     python -m benchmarks.placement SHARED OUT [--only accuracy confidence ...]
 
-All of them take about half an hour on one core. Results are kept in OUT: empty it after changing the ranker.
+All of them take about an hour on two cores. Results are kept in OUT: empty it after changing the ranker.
 """
 
 import argparse
@@ -38,11 +38,12 @@ def accuracy(runs: Runs) -> Rows:
     yield "Task", "To place", "Stock", "CNN alone", "Default", "Default, top 5", "High effort", "Published"
     figures = []
     for task, published in TASKS.items():
-        ours, high = default(runs, task), runs.place(task, "default", "high", 0)
-        stock, cnn, count = runs.stock(task)["top1"], runs.place(task, "cnn", "normal", 0)["top1"], high["concepts"]
+        ours, count = default(runs, task), runs.stock(task)["concepts"]
+        high = mean([runs.place(task, "default", "high", seed) for seed in SEEDS], "top1")
+        stock, cnn = runs.stock(task)["top1"], runs.place(task, "cnn", "normal", 0)["top1"]
         top1, top5 = mean(ours, "top1"), mean(ours, "top5")
-        figures.append((stock, cnn, top1, top5, high["top1"]))
-        yield task, count, stock, cnn, with_interval(top1, count), top5, with_interval(high["top1"], count), published
+        figures.append((stock, cnn, top1, top5, high))
+        yield task, count, stock, cnn, with_interval(top1, count), top5, with_interval(high, count), published
     yield "mean", "", *np.mean(figures, axis=0), ""
 
 
@@ -78,7 +79,7 @@ def error(odds: np.ndarray, right: np.ndarray, decisions: int, rng: np.random.Ge
 
 
 def estimates(runs: Runs) -> Rows:
-    yield "Task", "`evaluate`'s top-1", "Mean confidence on the unlinked", "Top-1 on gold"
+    yield "Task", "On hidden links", "Expected for the unlinked", "Top-1 on gold"
     for task in TASKS:
         ours = default(runs, task)[0]
         expected = 100 * reviewed(np.array(ours["firsts"])[:, 0], []).mean()

@@ -1,5 +1,6 @@
 """How well a scorer places this vocabulary's concepts, measured by hiding links that are known."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,11 +24,13 @@ class Evaluation:
 
     scores: list[Row]  # the chosen scorer, then the simple ones
     curve: list[Row]  # the chosen scorer's links at or above each confidence
+    expected: float | None  # its top-1 on the concepts to place, which can be far harder than hidden ones
 
 
 def evaluate(
     hierarchy: Hierarchy,
     encoder: Encoder,
+    unlinked: Sequence[int] = (),
     *,
     scorer: str = "default",
     effort: str = "normal",
@@ -35,20 +38,22 @@ def evaluate(
     progress: Progress = quiet,
 ) -> Evaluation:
     course = Course(hierarchy, encoder, effort, seed, progress)
-    scores, curves = [], []
+    scores, models = [], []
     for name in dict.fromkeys([scorer, *SIMPLE]):
         model, held_out = course.train(name)
         if held_out is None or not model.curve:
             raise InputError(f"{model.unmeasured or 'No known link could be hidden.'} Link more concepts first.")
         scores.append({"scorer": name, **_accuracy(held_out.right)})
-        curves.append(model.curve)
+        models.append(model)
+    model = models[0]
     curve = [
-        {"confidence": _percent(level), "concepts": count, "share": _percent(count / curves[0][0][2])}
+        {"confidence": _percent(level), "concepts": count, "share": _percent(count / model.curve[0][2])}
         | _with_interval("precision", share, count)
-        for level, share, count in curves[0]
+        for level, share, count in model.curve
         if level in LEVELS
     ]
-    return Evaluation(scores, curve)
+    firsts = [row[0].confidence for row in model.rank(hierarchy, encoder, unlinked, 1, progress) if row]
+    return Evaluation(scores, curve, _percent(sum(firsts) / len(firsts)) if firsts else None)
 
 
 def _accuracy(right: Bools) -> Row:

@@ -115,9 +115,13 @@ def evaluate(workspace: Workspace, plot: Path | None) -> Evaluation:
 
     if plot and plot.suffix.lower() != ".svg":
         raise InputError(f"Cannot write a plot as {plot}. End the name with .svg.")
-    config, known = workspace.config, survey(workspace, workspace.read(queue=False)).hierarchy
+    config, now = workspace.config, survey(workspace, workspace.read(queue=False))
+    known, targets = now.hierarchy, set(now.targets)
+    unlinked = [number for number, concept in enumerate(known.concepts) if concept.iri in targets]
     options: dict[str, Any] = {"scorer": config.scorer, "effort": config.effort, "seed": config.seed}
-    result = evaluation.evaluate(known, workspace.encoder(known.language), **options, progress=workspace.progress)
+    result = evaluation.evaluate(
+        known, workspace.encoder(known.language), unlinked, **options, progress=workspace.progress
+    )
 
     def table(rows: list[dict[str, Any]]) -> Table:
         return Table(list(rows[0]) if rows else [], [list(row.values()) for row in rows])
@@ -128,4 +132,5 @@ def evaluate(workspace: Workspace, plot: Path | None) -> Evaluation:
         with replacing(plot) as draft:
             draft.write_text(precision_plot(points, config.precision), "utf-8")
     scores = table(result.scores)
-    return Evaluation(scores.columns, scores.rows, notes=workspace.notes, curve=table(result.curve))
+    summary = {"unlinked": len(unlinked), "expected top1 for them": result.expected}
+    return Evaluation(scores.columns, scores.rows, summary, workspace.notes, curve=table(result.curve))

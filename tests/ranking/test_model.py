@@ -187,7 +187,8 @@ def test_bad_choices_are_explained(given):
 
 
 def test_evaluation_sets_the_scorer_beside_the_simple_ones(given):
-    result = evaluation.evaluate(*given)
+    result = evaluation.evaluate(*given, unlinked(given[0]))
+    assert 60 < result.expected < 95
     default, *simple = result.scores
     assert [row["scorer"] for row in result.scores] == ["default", "nearest", "head"]
     assert all(default["top1_low"] > row["top1_high"] for row in simple)
