@@ -29,7 +29,8 @@ class Settings(NamedTuple):
 
 
 PAPER = Settings(epochs=30, batch=200, rate=0.01, nesterov=True, widths=(20, 50, 500))
-QUICK = Settings(epochs=3, batch=100, rate=0.01, nesterov=False, widths=(6, 12, 32))  # for the default scorer
+QUICK = Settings(epochs=3, batch=100, rate=0.01, nesterov=False, widths=(6, 12, 32))  # beside the network
+ALONE = Settings(epochs=20, batch=100, rate=0.005, nesterov=False, widths=(8, 16, 64))
 
 
 def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0, settings: Settings = PAPER) -> Weights:
@@ -69,7 +70,9 @@ def fit(lesson: Lesson, seed: int) -> Weights:
     links, others = rng.permutation(lesson.links)[: MAX_PAIRS // 2], lesson.wrong_pairs()
     child, parent = np.concatenate([links, others[rng.permutation(len(others))[: len(links)]]]).T
     texts = lesson.lexicon.texts
-    return fit_offsets(texts[parent] - texts[child], np.arange(len(child)) < len(links), seed, QUICK)
+    return fit_offsets(
+        texts[parent] - texts[child], np.arange(len(child)) < len(links), seed, ALONE if lesson.alone else QUICK
+    )
 
 
 def score(weights: Weights, shortlist: Shortlist) -> Floats:

@@ -75,7 +75,7 @@ def cross_fit(
 
     def fit(fold: int) -> tuple[dict[str, Weights], list[tuple]]:
         held, answers = fold_of == fold, []
-        lesson = Lesson(lexicon, tree.links[~held[tree.links[:, 0]]], _of(drills, ~held))
+        lesson = Lesson(lexicon, tree.links[~held[tree.links[:, 0]]], _of(drills, ~held), alone=len(names) == 1)
         member = {name: backend(name).fit(lesson, seed * FOLDS + fold) for name in names}
         for shortlist, right in _of(drills, held):
             columns, parts = _finals(names, [member], shortlist, FINALISTS)

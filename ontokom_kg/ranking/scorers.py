@@ -35,6 +35,7 @@ class Lesson:
     lexicon: Lexicon
     links: Ints  # rows of child, parent
     drills: Sequence[Drill]
+    alone: bool = False  # no other backend scores beside it
 
     def wrong_pairs(self) -> Ints:
         """Concepts with their wrong candidates. Against random pairs one learns only which words look like parents."""
