@@ -4,8 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from ontokom_kg import Project
+from ontokom_kg import MissingError, Project
 from ontokom_kg.cli.main import run
+from ontokom_kg.corpus.wordnet import open_wordnet
 from tests.java import PASSWORD, USER, Fuseki
 from tests.support import EXAMPLE
 
@@ -102,6 +103,14 @@ def cli(capsys):
         return code, out, err
 
     return command
+
+
+@pytest.fixture
+def with_wordnet():
+    try:
+        open_wordnet()
+    except MissingError:
+        pytest.skip("needs WordNet, such as Debian's wordnet-base")
 
 
 @pytest.fixture

@@ -15,7 +15,6 @@ from onnx import TensorProto, helper, numpy_helper, save
 from safetensors.numpy import load_file
 
 WEIGHT_RANGE = 63  # seven bits, since AVX2 adds pairs of products in sixteen and would saturate with eight
-MAX_TOKENS = 128
 FIRST_POSITION = {"bert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
 AS_IN_BERT = {
     "attn.q.": "self.query.",
@@ -43,7 +42,7 @@ def can_compile(model: Path) -> bool:
     )
 
 
-def compile_bert(model: Path, out: Path) -> None:
+def compile_bert(model: Path, out: Path, max_tokens: int) -> None:
     """Write the tokenizer, the table of word pieces, and the graph that puts rows of that table in context."""
     weights = {
         re.sub("|".join(AS_IN_BERT), lambda part: AS_IN_BERT[part[0]], name.removeprefix("bert.")): value.astype("f4")
@@ -52,14 +51,14 @@ def compile_bert(model: Path, out: Path) -> None:
     shutil.copyfile(model / "tokenizer.json", out / "tokenizer.json")
     np.save(out / "pieces.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
     config = json.loads((model / "config.json").read_text())
-    positions = weights["embeddings.position_embeddings.weight"][FIRST_POSITION[config["model_type"]] :][:MAX_TOKENS]
+    positions = weights["embeddings.position_embeddings.weight"][FIRST_POSITION[config["model_type"]] :][:max_tokens]
     np.save(out / "positions.npy", positions + weights.get("embeddings.token_type_embeddings.weight", [0])[0])
-    save(_Graph(weights, config).build(), out / "graph.onnx")
+    save(_Graph(weights, config, max_tokens).build(), out / "graph.onnx")
 
 
 class _Graph:
-    def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any]) -> None:
-        self.weights, self.config = weights, config
+    def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any], max_tokens: int) -> None:
+        self.weights, self.config, self.max_tokens = weights, config, max_tokens
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -75,7 +74,7 @@ class _Graph:
 
     def bias(self) -> str:
         """MPNet's attention also goes by distance, in steps that grow beyond eight tokens."""
-        ahead = np.arange(MAX_TOKENS) - np.arange(MAX_TOKENS)[:, None]
+        ahead = np.arange(self.max_tokens) - np.arange(self.max_tokens)[:, None]
         step = np.where(abs(ahead) < 8, abs(ahead), 2 + 2 * np.log2(abs(ahead).clip(min=8))).astype(int).clip(max=15)
         table = self.weights["encoder.relative_attention_bias.weight"].T[None, :, step + 16 * (ahead > 0)]
         lengths = self.op("Gather", self.op("Shape", "tokens"), np.array([1, 1]))

@@ -34,7 +34,7 @@ def start(model: str, compiled: Path) -> Runtime:
                 with TemporaryDirectory(dir=compiled.parent) as scratch:
                     draft = Path(scratch, "model")
                     draft.mkdir()
-                    compile_bert(folder, draft)
+                    compile_bert(folder, draft, MAX_TOKENS)
                     draft.rename(compiled)
             except Exception as error:  # the loaders of model files share no narrower type
                 raise MissingError(
@@ -90,7 +90,7 @@ class _Compiled:
         self.pieces = np.load(folder / "pieces.npy", mmap_mode="r")
         self.positions = np.load(folder / "positions.npy")
         self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(min(MAX_TOKENS, len(self.positions)))
+        self.tokenizer.enable_truncation(len(self.positions))
         onnxruntime.disable_telemetry_events()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1

@@ -103,7 +103,7 @@ def test_a_long_form_is_merged_into_its_term():
 
 
 @pytest.mark.parametrize(("company", "parent"), [("bird", "wading bird"), ("machine", "device")])
-def test_the_category_chooses_the_wordnet_sense(company, parent):
+def test_the_category_chooses_the_wordnet_sense(with_wordnet, company, parent):
     tokens = [*map(str, range(1000)), "bird", "wading", "lifts", "device", "machine"]  # common words would count less
     words = WordVectors(tokens, np.eye(300, dtype=np.float32)[[2] * 1000 + [0, 0, 1, 1, 1]])
     terms = [term("crane"), term("wading bird"), term("device")]

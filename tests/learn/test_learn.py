@@ -35,11 +35,14 @@ def learned(tmp_path_factory):
     return project, project.learn(TEXT, encoder="none", scorer="nearest")
 
 
-def test_a_draft_has_links_from_each_source_and_is_valid(learned):
+def test_a_draft_has_links_from_wordnet(with_wordnet, learned):
+    assert "wordnet" in links(learned[1]).values()
+
+
+def test_a_draft_has_links_from_the_text_and_is_valid(learned):
     project, table = learned
     found = links(table)
     assert found["electric guitar", "guitar"] == "head word" and found["piccolo", "flute"] == "pattern"
-    assert "wordnet" in found.values()
     assert not len(project.validate(strict=True))  # a redundant link would be a warning
     assert (
         "A reed is"
