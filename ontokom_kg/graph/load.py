@@ -20,6 +20,7 @@ from ontokom_kg.graph.names import OWL, RDF
 from ontokom_kg.graph.states import require_concepts
 from ontokom_kg.graph.texts import MAX_LABEL
 from ontokom_kg.graph.vocabulary import Vocabulary, build
+from ontokom_kg.store import DEFAULT_GRAPH, GraphName
 from ontokom_kg.store.terms import node, plain, sparql
 
 
@@ -61,7 +62,8 @@ def load(dataset: Dataset, paths: Sequence[Path], whole: bool = True) -> Loaded:
         if not (whole or named):
             concepts = set(map(node, vocabulary.concepts))
             quads = [quad for quad in others if quad.subject in concepts]
-        dataset.store.add(_without_repeats(dataset, _placed(dataset, quads, named)))
+        quads, home = (_placed(dataset, quads, named), DEFAULT_GRAPH) if named else (quads, _graph(dataset.home))
+        dataset.store.add(_without_repeats(dataset, quads, home), home)
         # A file's own graphs may be hidden, or hold our records; and a write needs the store's own blank nodes.
         vocabulary = reread(vocabulary) if named or terms else replace(vocabulary, dataset=dataset.anew())
     if terms:
@@ -71,15 +73,15 @@ def load(dataset: Dataset, paths: Sequence[Path], whole: bool = True) -> Loaded:
     return Loaded(vocabulary, counts, notes)
 
 
+def _graph(name: str) -> GraphName:
+    return DEFAULT_GRAPH if name == "default" else ox.NamedNode(name)
+
+
 def _placed(dataset: Dataset, quads: list[ox.Quad], named: set[str]) -> list[ox.Quad]:
     """Each quad in the graph where it is to be stored. A file's graphs stay, unless that would hide them all."""
-
-    def graph(name: str) -> ox.NamedNode | ox.DefaultGraph:
-        return ox.DefaultGraph() if name == "default" else ox.NamedNode(name)
-
     chosen = dataset.config.graph
     kept = named if not chosen or named.intersection(chosen) else set(filter(is_ours, named))
-    targets: dict[object, ox.NamedNode | ox.DefaultGraph] = {graph(name): graph(name) for name in kept}
+    targets: dict[object, GraphName] = {_graph(name): _graph(name) for name in kept}
     # A backup's links and records become this project's, whatever its own pair of graphs was called.
     endings = {name.removeprefix(LINKS_GRAPH).removeprefix(PROVENANCE_GRAPH) for name in named if is_ours(name)}
     if dataset.provenance not in named:
@@ -88,17 +90,15 @@ def _placed(dataset: Dataset, quads: list[ox.Quad], named: set[str]) -> list[ox.
                 "The file holds several projects' records. Set `provenance_graph` and `links_graph` to one."
             )
         for ending in endings:
-            targets[graph(PROVENANCE_GRAPH + ending)] = graph(dataset.provenance)
-            targets[graph(LINKS_GRAPH + ending)] = graph(dataset.links)
+            targets[_graph(PROVENANCE_GRAPH + ending)] = _graph(dataset.provenance)
+            targets[_graph(LINKS_GRAPH + ending)] = _graph(dataset.links)
     elif dataset.provenance == PROVENANCE_GRAPH:
-        targets[graph(LINKS_GRAPH)] = graph(dataset.links)
-    home = graph(dataset.home)
-    return [
-        ox.Quad(q.subject, q.predicate, q.object, targets.get(q.graph_name, home) if named else home) for q in quads
-    ]
+        targets[_graph(LINKS_GRAPH)] = _graph(dataset.links)
+    home = _graph(dataset.home)
+    return [ox.Quad(q.subject, q.predicate, q.object, targets.get(q.graph_name, home)) for q in quads]
 
 
-def _without_repeats(dataset: Dataset, quads: list[ox.Quad]) -> list[ox.Quad]:
+def _without_repeats(dataset: Dataset, quads: list[ox.Quad], home: GraphName) -> list[ox.Quad]:
     """A store takes every blank node for a new one, so a file loaded twice would have its axioms twice."""
     if dataset.is_empty():
         return quads
@@ -106,7 +106,7 @@ def _without_repeats(dataset: Dataset, quads: list[ox.Quad]) -> list[ox.Quad]:
     by_graph = defaultdict(list)
     for quad in quads:
         if type(quad.subject) is blank or type(quad.object) is blank:
-            by_graph[quad.graph_name].append(quad)
+            by_graph[home if quad.graph_name == DEFAULT_GRAPH else quad.graph_name].append(quad)
     repeats = set()
     for graph, candidates in by_graph.items():
         where = "?s ?p ?o" if isinstance(graph, ox.DefaultGraph) else f"GRAPH {sparql(plain(graph))} {{ ?s ?p ?o }}"

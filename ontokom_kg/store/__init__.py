@@ -1,7 +1,7 @@
 """Speaks SPARQL and knows no concepts."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import IO, Any, NamedTuple, Protocol
 
 import pyoxigraph
@@ -46,6 +46,8 @@ class Answer(NamedTuple):
 
 
 WHOLE = Graphs()
+GraphName = pyoxigraph.NamedNode | pyoxigraph.DefaultGraph
+DEFAULT_GRAPH = pyoxigraph.DefaultGraph()
 
 
 class Store(Protocol):
@@ -57,8 +59,8 @@ class Store(Protocol):
     def update(self, text: str) -> None:
         """Apply an update as one transaction. It may be sent twice, so it must be safe to repeat."""
 
-    def add(self, quads: Iterable[pyoxigraph.Quad]) -> None:
-        """Add all the quads or none."""
+    def add(self, quads: Sequence[pyoxigraph.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
+        """Add all the quads or none, with blank nodes of their own. Those of the default graph go to `home`."""
 
     def version(self) -> int | None:
         """A number that changes with every write, or None when others can write unseen."""

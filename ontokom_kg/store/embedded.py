@@ -1,8 +1,7 @@
 """Oxigraph, on disk or in memory."""
 
-import itertools
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -10,7 +9,7 @@ from typing import IO, Any
 import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError, StoreError
-from ontokom_kg.store import WHOLE, Answer, Graphs
+from ontokom_kg.store import DEFAULT_GRAPH, WHOLE, Answer, GraphName, Graphs
 from ontokom_kg.store.terms import node, plain
 
 
@@ -54,13 +53,13 @@ class EmbeddedStore:
             self._store.update(text)
             self._version += 1
 
-    def add(self, quads: Iterable[ox.Quad]) -> None:
-        quads = iter(quads)
-        few = list(itertools.islice(quads, 10_000))
+    def add(self, quads: Sequence[ox.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
+        # As text, since Oxigraph moves triples into a graph far faster than Python can make new quads.
+        text = ox.serialize(quads, format=ox.RdfFormat.N_QUADS)
         with self._writing, self._failing():
             # Each bulk load leaves new files on disk, which only pays for many quads.
-            extend = self._store.extend if len(few) < 10_000 else self._store.bulk_extend
-            extend(itertools.chain(few, quads))
+            load = self._store.load if len(quads) < 10_000 else self._store.bulk_load
+            load(text, ox.RdfFormat.N_QUADS, to_graph=home, lenient=True)
             self._version += 1
 
     def version(self) -> int:

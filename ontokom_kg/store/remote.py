@@ -5,7 +5,7 @@ import io
 import shutil
 import urllib.request
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import IO, Any, TypeVar
@@ -16,7 +16,7 @@ import stamina
 from SPARQLWrapper import POST, POSTDIRECTLY, SPARQLWrapper
 
 from ontokom_kg.errors import InputError, OntokomError, StoreError
-from ontokom_kg.store import WHOLE, Answer, Graphs
+from ontokom_kg.store import DEFAULT_GRAPH, WHOLE, Answer, GraphName, Graphs
 
 T = TypeVar("T")
 
@@ -70,17 +70,14 @@ class RemoteStore:
     def update(self, text: str) -> None:
         self._retried(lambda: self._update(text, self.timeout))
 
-    def add(self, quads: Iterable[ox.Quad]) -> None:
+    def add(self, quads: Sequence[ox.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
         graphs = defaultdict(list)
         for quad in quads:
             graphs[quad.graph_name].append(f"{quad.triple} .\n")
-        blocks = [
-            "".join(lines) if isinstance(name, ox.DefaultGraph) else f"GRAPH {name} {{\n{''.join(lines)}}}\n"
-            for name, lines in graphs.items()
-        ]
+        placed = ((home if name == DEFAULT_GRAPH else name, "".join(lines)) for name, lines in graphs.items())
+        blocks = [text if name == DEFAULT_GRAPH else f"GRAPH {name} {{\n{text}}}\n" for name, text in placed]
         # Sent once only: a second copy would have blank nodes of its own.
-        size = sum(map(len, graphs.values()))
-        self._update(f"INSERT DATA {{\n{''.join(blocks)}}}", self.timeout * (1 + size / 100_000))
+        self._update(f"INSERT DATA {{\n{''.join(blocks)}}}", self.timeout * (1 + len(quads) / 100_000))
 
     def located(self) -> dict[str, str]:
         """The `query_url` and `update_url` of a Fuseki dataset that does not answer at its own URL."""

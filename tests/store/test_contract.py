@@ -103,3 +103,10 @@ def test_only_one_of_many_threads_wins_a_conditional_update(store):
 def test_a_bad_iri_never_reaches_a_query():
     with pytest.raises(InputError):
         sparql("urn:a> } ; DROP ALL ; #")
+
+
+@pytest.mark.parametrize("count", [1, 10_000])
+def test_added_triples_go_home_and_named_graphs_stay(store, count):
+    text = "".join(f"<urn:s> <urn:p> <urn:o{n}> .\n" for n in range(count)) + "<urn:s> <urn:p> <urn:own> <urn:g> ."
+    store.add(list(ox.parse(text, ox.RdfFormat.N_QUADS)), ox.NamedNode("urn:home"))
+    assert (len(objects(store, "urn:home")), objects(store, "urn:g")) == (count, {"urn:own"})
