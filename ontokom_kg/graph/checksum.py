@@ -12,6 +12,10 @@ from ontokom_kg.store.terms import Triple
 SUM = """SELECT (SUM(<http://www.w3.org/2001/XMLSchema#integer>(CONCAT("1", SUBSTR(REPLACE(MD5(CONCAT(
   IF(isBlank(?s), "", STR(?s)), " ", STR(?p), " ", IF(isBlank(?o), "", STR(?o))
 )), "[a-f]", ""), 1, 9)))) AS ?checksum)"""
+# Half the cost, but it goes by the order of the rows. A store that changes their order costs only a needless pass.
+DIGESTS = """SELECT ?p ?part (COUNT(*) AS ?count) (MD5(GROUP_CONCAT(CONCAT(
+  COALESCE(STR(?s), ""), " ", COALESCE(STR(?o), ""), IF(isLiteral(?o), LANG(?o), "")
+))) AS ?checksum)"""
 LETTERS = str.maketrans("", "", "abcdef")
 
 
@@ -23,15 +27,15 @@ def checksum(triples: Iterable[Triple]) -> int:
     return sum(int("1" + digest.translate(LETTERS)[:9]) for digest in digests)
 
 
-def summed(query: str) -> tuple[str, str]:
+def summed(query: str, total: str = SUM) -> tuple[str, str]:
     """The prologue of a query for `?s ?p ?o`, and a query for the `?checksum` of its rows."""
     prologue, body = re.split(r"^(?=SELECT)", query, maxsplit=1, flags=re.MULTILINE)
-    return prologue, f"{SUM} WHERE {{ {{ {body} }} }}"
+    return prologue, f"{total} WHERE {{ {{ {body} }} }}"
 
 
 def version(dataset: Dataset) -> object:
     """A value that changes when anything that we read changes, and costs far less than reading it."""
     if (count := dataset.store.version()) is not None:
         return count
-    query = "".join(summed(facts.query(dataset, queue=False)))  # the queue changes only with a run
-    return dataset.store.query(query, dataset.apart).rows[0][0]
+    query = "".join(summed(facts.query(dataset, queue=False), DIGESTS))  # the queue changes only with a run
+    return frozenset(dataset.store.query(f"{query} GROUP BY ?p ?part", dataset.apart).rows)
