@@ -9,10 +9,13 @@ import argparse
 import os
 import re
 import sys
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
+from urllib.parse import urlencode
+from urllib.request import urlopen
 
 import numpy as np
 import psutil
@@ -32,6 +35,9 @@ EPOCHS = 5
 RDFLIB = """import gzip, sys, rdflib
 graph = rdflib.Graph().parse(gzip.open(sys.argv[1]), format="xml")
 print(len(graph.query("SELECT ?c { ?c a skos:Concept FILTER NOT EXISTS { ?c skos:broader [] } }")))"""
+OXIGRAPH = """import gzip, sys, pyoxigraph as ox
+data, graph = gzip.open(sys.argv[1]).read(), ox.NamedNode("urn:graph")
+ox.Store(sys.argv[2]).bulk_load(data, ox.RdfFormat.RDF_XML, base_iri="file:///nasa", to_graph=graph)"""
 
 Rows = Iterator[tuple[str, Cost, str, Cost, str]]  # the work, our cost, the peer, its cost, a remark
 
@@ -79,6 +85,10 @@ class Speed:
             yield f"a daemon's pass for 1,000 new concepts, {name}", busy, "stock baseline", stock, ""
             idle = [a_pass(r"idle in (\S+) s", len(daemon.log.read_text())) for _ in range(5)]
             yield f"an idle pass, {name}", median(idle), "its cold pass", cold, ""
+            project.pause()
+            click = median(Cost(decision_seconds(daemon), idle[0].mebibytes) for _ in range(9))
+        shell = timed(*ONTOKOM, "review", "accept", project.review_list().rows[0][0], folder=folder)
+        yield f"a decision on the page, and the next page, {name}", click, "`review accept`", shell, ""
         terms = "graph neural network", "prompt caching", "vector database"
         term = median(timed(*ONTOKOM, "suggest", "--term", term, folder=folder) for term in terms)
         yield f"`suggest --term`, {name}", term, "stock baseline", stock, "with 1,000 concepts queued"
@@ -89,6 +99,8 @@ class Speed:
         peer = timed(sys.executable, "-c", RDFLIB, file)
         ours = timed(*ONTOKOM, "load", file, folder=folder).then(timed(*ONTOKOM, "scan", folder=folder))
         yield "`load` and `scan`, NASA thesaurus", ours, "rdflib", peer, "ours also writes it to disk"
+        floor = timed(sys.executable, "-c", OXIGRAPH, file, folder / "bare")
+        yield "Oxigraph's own loader on it, with nothing of ours", floor, "rdflib", peer, ""
         yield "`scan FILE`, NASA thesaurus", timed(*ONTOKOM, "scan", file), "rdflib", peer, ""
 
     def phrases(self) -> Rows:
@@ -128,6 +140,14 @@ class Speed:
         ours, peer = call(text.our_categories, file), call(text.sklearn_categories, file)
         remark = f"k: {ours.output.strip()} against {peer.output.strip()}"
         yield f"categories for 20,000 terms, {len(text.KS)} values of k", ours, "scikit-learn", peer, remark
+
+
+def decision_seconds(daemon: Daemon) -> float:
+    fields = dict(re.findall(r'name="(concept|seen|following|parent)" value="([^"]*)"', daemon.get(""))[::-1])
+    start = time.perf_counter()
+    with urlopen(daemon.url + "decide", urlencode(fields).encode()) as page:
+        assert f'name="concept" value="{fields["following"]}"' in page.read().decode()
+    return time.perf_counter() - start
 
 
 def main() -> None:

@@ -1,7 +1,9 @@
 """Ranks parents, and measures how well that works. Neither writes to the store."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from importlib import import_module
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -88,7 +90,9 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool)
         raise InputError(f"--top is {top}. Give a number from 1 to {MAX_TOP}.")
     if any(not 0 < len(term.strip()) <= MAX_LABEL for term in terms):
         raise InputError(f"A --term is empty or too long. Give 1 to {MAX_LABEL:,} characters.")
-    vocabulary = workspace.read(queue=False)
+    with ThreadPoolExecutor(1) as aside:  # the ranker is imported while the store works
+        aside.submit(import_module, "ontokom_kg.ranking.model")
+        vocabulary = workspace.read(queue=False)
     now, notes = survey(workspace, vocabulary), list(workspace.notes)
     asked = {mint("urn:ontokom:term:", term): " ".join(term.split()) for term in terms}
     known = replace(

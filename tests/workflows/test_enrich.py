@@ -1,3 +1,4 @@
+import random
 import shutil
 
 import pytest
@@ -5,7 +6,10 @@ import pytest
 from ontokom_kg import CheckError, Project
 from ontokom_kg.config import LINKS_GRAPH
 from ontokom_kg.graph.names import OK, SKOS
+from ontokom_kg.store.remote import RemoteStore
 from ontokom_kg.workflows.suggest import UNPROVEN, survey
+from tests.faults import described, made_up_vocabulary
+from tests.java import PASSWORD, USER
 from tests.promises import accepted_in, assert_whole, links_in, records_in
 from tests.support import EX, EXAMPLE, concepts, edit, states, stored, turtle, workspace
 
@@ -192,3 +196,19 @@ def test_whole_new_families_are_queued_however_sure(example):
     assert UNPROVEN in {row["reason"] for row in table}
     assert example.enrich().summary["run"] is None
     assert example.review_accept(above=table.summary["threshold"]).summary["accepted"] > 0
+
+
+def test_a_pass_makes_as_many_requests_for_many_concepts_as_for_few(fuseki, tmp_path, monkeypatch):
+    sent, send = [], RemoteStore._send
+    monkeypatch.setattr(RemoteStore, "_send", lambda *arguments: sent.append(1) or send(*arguments))
+
+    def requests(count):
+        project = Project(tmp_path / str(count), store=fuseki.emptied(), user=USER, password=PASSWORD, scorer="head")
+        project.init()
+        project.load(made_up_vocabulary(tmp_path, random.Random(0), 400))
+        edit(project, "".join(described(f"new{number}-oak") for number in range(count)))
+        sent.clear()
+        assert project.enrich().summary["asserted"] > count / 2
+        return len(sent)
+
+    assert requests(3) == requests(300) < 10
