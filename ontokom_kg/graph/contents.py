@@ -37,8 +37,12 @@ def read(dataset: Dataset, additions: bool = False) -> Contents:
     user = set().union(*(graphs[name] for name in ("", *users)))
     links = set() if links_graph in dataset.user else set(graphs[links_graph])
     if dataset.shared:
-        accepted = [suggestion for suggestion in ledger if suggestion.accepted]
-        spelled = {triple for s in accepted for triple in EVERY_WAY.triples(s.child, s.relation, s.parent)}
-        links |= {t for t in user if t in spelled or t[0] == SCHEME or t[0] in ledger.minted}
+        links |= links_among(user, ledger)
         user -= links
     return Contents(dict(graphs), user, links, provenance, ledger)
+
+
+def links_among(triples: set[Triple], ledger: Ledger) -> set[Triple]:
+    """Those that we asserted, by our records."""
+    spelled = {triple for s in ledger if s.accepted for triple in EVERY_WAY.triples(s.child, s.relation, s.parent)}
+    return {t for t in triples if t in spelled or t[0] == SCHEME or t[0] in ledger.minted}

@@ -11,12 +11,12 @@ import pyoxigraph as ox
 
 from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import facts, term_lists
+from ontokom_kg.graph import facts, restoring, term_lists
 from ontokom_kg.graph.blanks import stable_names
 from ontokom_kg.graph.commit import commit, reread
 from ontokom_kg.graph.dataset import Dataset, is_ours
 from ontokom_kg.graph.files import limits, rdf, sheets
-from ontokom_kg.graph.names import OWL, RDF
+from ontokom_kg.graph.names import OK, OWL, RDF
 from ontokom_kg.graph.states import require_concepts
 from ontokom_kg.graph.texts import MAX_LABEL
 from ontokom_kg.graph.vocabulary import Vocabulary, build
@@ -58,11 +58,19 @@ def load(dataset: Dataset, paths: Sequence[Path], whole: bool = True) -> Loaded:
     if terms:
         notes += term_lists.adding(vocabulary, terms)[1]
     if quads:
+        runs = arriving.intersection(run for run, kind in known.user[RDF.type] if kind == OK.Run)
+        if runs and vocabulary.ledger.runs and runs != vocabulary.ledger.runs.keys():
+            raise InputError(
+                "The file holds runs and decisions, and this project has others. Load it into a new project."
+            )
         named = {name.value for name in set(map(attrgetter("graph_name"), quads)) if isinstance(name, ox.NamedNode)}
+        if runs and not any(map(is_ours, named)):
+            quads, named = restoring.sorted_out(quads), {*named, LINKS_GRAPH, PROVENANCE_GRAPH}
         if not (whole or named):
             concepts = set(map(node, vocabulary.concepts))
             quads = [quad for quad in others if quad.subject in concepts]
-        quads, home = (_placed(dataset, quads, named), DEFAULT_GRAPH) if named else (quads, _graph(dataset.home))
+        home = DEFAULT_GRAPH if named else restoring.graph(dataset.home)
+        quads = restoring.placed(dataset, quads, named) if named else quads
         dataset.store.add(_without_repeats(dataset, quads, home), home)
         # A file's own graphs may be hidden, or hold our records; and a write needs the store's own blank nodes.
         vocabulary = reread(vocabulary) if named or terms else replace(vocabulary, dataset=dataset.anew())
@@ -71,31 +79,6 @@ def load(dataset: Dataset, paths: Sequence[Path], whole: bool = True) -> Loaded:
         vocabulary = outcome.vocabulary
         notes += [f"{link.evidence}: the parent waits for review, as {link.held}." for link in outcome.blocked]
     return Loaded(vocabulary, counts, notes)
-
-
-def _graph(name: str) -> GraphName:
-    return DEFAULT_GRAPH if name == "default" else ox.NamedNode(name)
-
-
-def _placed(dataset: Dataset, quads: list[ox.Quad], named: set[str]) -> list[ox.Quad]:
-    """Each quad in the graph where it is to be stored. A file's graphs stay, unless that would hide them all."""
-    chosen = dataset.config.graph
-    kept = named if not chosen or named.intersection(chosen) else set(filter(is_ours, named))
-    targets: dict[object, GraphName] = {_graph(name): _graph(name) for name in kept}
-    # A backup's links and records become this project's, whatever its own pair of graphs was called.
-    endings = {name.removeprefix(LINKS_GRAPH).removeprefix(PROVENANCE_GRAPH) for name in named if is_ours(name)}
-    if dataset.provenance not in named:
-        if len(endings) > 1:
-            raise InputError(
-                "The file holds several projects' records. Set `provenance_graph` and `links_graph` to one."
-            )
-        for ending in endings:
-            targets[_graph(PROVENANCE_GRAPH + ending)] = _graph(dataset.provenance)
-            targets[_graph(LINKS_GRAPH + ending)] = _graph(dataset.links)
-    elif dataset.provenance == PROVENANCE_GRAPH:
-        targets[_graph(LINKS_GRAPH)] = _graph(dataset.links)
-    home = _graph(dataset.home)
-    return [ox.Quad(q.subject, q.predicate, q.object, targets.get(q.graph_name, home)) for q in quads]
 
 
 def _without_repeats(dataset: Dataset, quads: list[ox.Quad], home: GraphName) -> list[ox.Quad]:

@@ -12,6 +12,7 @@ from ontokom_kg.store.terms import Literal, Term, Triple
 from ontokom_kg.types import Concept
 
 FORMAT = 1
+RECORD, MODEL = "urn:ontokom:suggestion:", "urn:ontokom:model:"
 LISTED = "term list"  # the source of a parent that a person typed beside a term
 CHOSEN = "review"  # the source of a parent that a reviewer chose, and no scorer had offered
 IMPLIED = "other links imply it"  # why a seed was withdrawn
@@ -48,7 +49,7 @@ class Suggestion(NamedTuple):
 
     @property
     def iri(self) -> str:
-        return "urn:ontokom:suggestion:" + digest(self.child, self.parent, size=20)
+        return RECORD + digest(self.child, self.parent, size=20)
 
     @property
     def accepted(self) -> bool:
@@ -164,7 +165,7 @@ def run_triples(run: Run, graphs: Iterable[str]) -> list[Triple]:
     ]
     triples += [(run.iri, PROV.used, graph) for graph in graphs]
     if run.model:
-        agent = "urn:ontokom:model:" + digest(run.model)
+        agent = MODEL + digest(run.model)
         triples += [(run.iri, PROV.wasAssociatedWith, agent), (agent, RDF.type, PROV.SoftwareAgent)]
         triples.append((agent, RDFS.label, Literal(run.model)))
     return triples
@@ -175,6 +176,13 @@ def proposal_triples(concept: Concept, run: str) -> list[Triple]:
     texts += [(OK.synonym, synonym) for synonym in concept.synonyms]
     described: list[Triple] = [(concept.iri, predicate, Literal(text)) for predicate, text in texts if text]
     return [(concept.iri, RDF.type, OK.Proposal), (concept.iri, OK.proposedIn, run), *described]
+
+
+def is_record(triple: Triple) -> bool:
+    """Whether a triple belongs in the provenance graph."""
+    s, p, o = triple
+    about_a_concept = p.startswith(OK.iri) or o == OK.Proposal or (p == PROV.wasGeneratedBy and str(o).startswith(RUN))
+    return about_a_concept or str(s).startswith((RUN, RECORD, MODEL))
 
 
 def decision_facts(triples: Iterable[Triple]) -> Iterator[Triple]:

@@ -76,14 +76,21 @@ def test_additions_are_our_triples_alone(any_project, tmp_path):
     assert {str(s).removeprefix(EX) for s in graph.subjects(rdflib.RDFS.subClassOf)} == {"x", "y"}
 
 
-def test_n_quads_restore_a_project_with_its_decisions(any_project, tmp_path):
+@pytest.mark.parametrize("name", ["backup.nq", "export.ttl"])
+def test_an_export_restores_a_project_with_its_decisions(any_project, tmp_path, name):
     any_project.load(turtle(tmp_path, ONTOLOGY))
-    decided(any_project).export(backup := tmp_path / "backup.nq")
+    decided(any_project).export(backup := tmp_path / name)
     (restored := Project(tmp_path / "restored")).init()
     restored.load(backup)
     assert accepted_in(stored(restored).provenance).keys() == accepted_in(stored(any_project).provenance).keys()
     assert restored.why("y").rows[0][:7] == any_project.why("y").rows[0][:7]
+    assert stored(restored).links == stored(any_project).links
+    assert len(stored(restored).provenance) == len(stored(any_project).provenance)
+    restored.load(backup)
     restored.undo()
+    assert states(restored.scan())["y"] == "unlinked"
+    with pytest.raises(InputError, match="Load it into a new project"):
+        restored.load(backup)
     assert states(restored.scan())["y"] == "unlinked"
 
 
