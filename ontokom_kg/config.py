@@ -93,9 +93,12 @@ class Config(BaseSettings):
 
     encoder: str = _setting("auto", 'A sentence encoder\'s hub name or folder; "auto" goes by language; or "none".')
     word_vectors: str = _setting("", 'Word vectors to use beside the encoder, or alone when that is "none".')
+    guesser: str = _setting(
+        "auto", 'A language model that guesses broader terms; "auto" takes one for English at high effort; or "none".'
+    )
     scorer: str = _setting("default", "What ranks the parents.")
     effort: Literal["normal", "high"] = _setting(
-        "normal", 'With "high", a larger encoder joins in and training takes longer.'
+        "normal", 'With "high", larger models join in and training takes longer.'
     )
     seed: int = _setting(0, "The same input and seed give the same result.", ge=0, lt=2**31)
     cache: str = _setting("", "The folder for cached vectors. With none, the user's cache folder.")
@@ -108,6 +111,11 @@ class Config(BaseSettings):
 
     password: SecretStr = SecretStr("")
     token: SecretStr = SecretStr("")
+
+    @property
+    def server(self) -> str:
+        """The store's URL; empty for the embedded one."""
+        return self.store or self.query_url
 
     @property
     def cache_folder(self) -> Path:
@@ -141,6 +149,8 @@ def read(folder: Path, **flags: Any) -> Config:
         raise InputError(f"Bad setting `{key}`{origin}: {problem.removeprefix('Value error, ')}.") from None
     if config.provenance_graph in (config.links_graph, *config.graph):
         raise InputError("`provenance_graph` must be a graph of its own. Name another, or take the setting out.")
+    if config.links_graph == "default" and "default" not in config.graph:
+        raise InputError('With links_graph = "default", `graph` must hold "default" too, or no link would be read.')
     return config
 
 
@@ -153,8 +163,9 @@ def _anchored(saved: dict[str, Any], folder: Path) -> dict[str, Any]:
     paths: dict[str, Any] = {key: anchor(saved[key]) for key in ("word_vectors", "cache", "shapes") if key in saved}
     if isinstance(saved.get("shapes"), list):
         paths["shapes"] = [anchor(name) for name in saved["shapes"]]
-    if isinstance(encoder := saved.get("encoder"), str) and Path(anchor(encoder)).is_dir():
-        paths["encoder"] = anchor(encoder)
+    for key in "encoder", "guesser":
+        if isinstance(model := saved.get(key), str) and Path(anchor(model)).is_dir():
+            paths[key] = anchor(model)
     return saved | paths
 
 

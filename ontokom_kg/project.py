@@ -12,7 +12,7 @@ from ontokom_kg.graph import export
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.tables import Table
 from ontokom_kg.types import Progress, quiet
-from ontokom_kg.workflows import enrich, reports, review, review_sheet, start, suggest
+from ontokom_kg.workflows import enrich, query, reports, review, review_sheet, start, suggest
 from ontokom_kg.workflows.suggest import Evaluation
 from ontokom_kg.workspace import Workspace, opened
 
@@ -20,7 +20,7 @@ File = str | Path
 
 
 class Project:
-    """A project folder. Any setting of `ontokom.toml` can be given as a keyword, here or to a method.
+    """A project folder. Any setting of `ontokom.toml` can be given as a keyword.
 
     Each call opens the store and closes it again, so other programs can use the project in between.
     """
@@ -164,11 +164,11 @@ class Project:
         """Answer a read-only SPARQL query, or a named one. `output` is an RDF file for CONSTRUCT or DESCRIBE."""
         with self._open() as workspace:
             if named and text is None:
-                text = reports.named_query(workspace.read(), named, concept, run)
+                text = query.named_query(workspace.read(), named, concept, run)
             elif named or not (text and text.strip()):
-                raise InputError(f"Give a query, or else --named and one of {', '.join(reports.NAMED)}.")
-            answer = workspace.store.query(*reports.prepared(text, workspace.dataset().together))
-        return reports.saved(answer, Path(output)) if output else reports.answered(answer)
+                raise InputError(f"Give a query, or else --named and one of {', '.join(query.NAMED)}.")
+            answer = workspace.store.query(*query.prepared(text, workspace.dataset().together))
+        return query.saved(answer, Path(output)) if output else query.answered(answer)
 
     def export(self, output: File, *, additions: bool = False, protege: bool = False) -> Table:
         """Write the vocabulary, our links and their provenance in the format of the file's extension."""

@@ -1,5 +1,6 @@
 """Results to a file, a pipe or a terminal; progress and notes to standard error."""
 
+import os
 import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -20,7 +21,7 @@ TERMINAL_NOTES = 20
 CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
-def _checked(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+def table_path(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
     """Before the work, which can be long."""
     if path:
         table_format(path)
@@ -30,7 +31,7 @@ def _checked(_context: click.Context, _option: click.Parameter, path: Path | Non
 
 
 output_option: Callable[[Any], Any] = click.option(
-    "-o", "--output", type=Path, callback=_checked, metavar="FILE", help="Write a .tsv, .csv, .json or .xlsx file."
+    "-o", "--output", type=Path, callback=table_path, metavar="FILE", help="Write a .tsv, .csv, .json or .xlsx file."
 )
 
 
@@ -77,7 +78,11 @@ def show(table: Table, output: Path | None = None, hide: Sequence[str] = ()) -> 
     elif sys.stdout.isatty():
         draw(table, hide)
     elif table.columns:
-        table.write(sys.stdout)
+        try:
+            table.write(sys.stdout)
+            sys.stdout.flush()
+        except BrokenPipeError:  # the reader, such as `head`, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     summarise(table)
     if not table.passed:
         raise click.exceptions.Exit(1)

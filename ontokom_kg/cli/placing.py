@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ontokom_kg.cli.output import draw, output_option, project, show
+from ontokom_kg.cli.output import draw, output_option, project, show, table_path
 
 
 def model_options(command: Any) -> Any:
@@ -49,7 +49,9 @@ def suggest(file: Path | None, output: Path | None, **flags: Any) -> None:
 @click.command()
 @click.argument("file", required=False, type=Path)
 @click.option("--plot", type=Path, metavar="FILE.svg", help="Draw precision against confidence.")
-@click.option("--curve", type=Path, metavar="FILE", help="Write precision by confidence as a table.")
+@click.option(
+    "--curve", type=Path, callback=table_path, metavar="FILE", help="Write precision by confidence as a table."
+)
 @model_options
 @output_option
 def evaluate(file: Path | None, output: Path | None, curve: Path | None, **flags: Any) -> None:

@@ -4,10 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from ontokom_kg.errors import InputError
 from ontokom_kg.graph import records
 from ontokom_kg.graph.links import EVERY_WAY
 from ontokom_kg.graph.names import DCT, OK, OWL, PROV, RDF, RDFS, SCHEME, SKOS, mint
-from ontokom_kg.graph.records import Run, Suggestion
+from ontokom_kg.graph.records import CHOSEN, Run, Suggestion
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.store.terms import Literal, Triple
 from ontokom_kg.types import Concept
@@ -98,3 +99,19 @@ def _concept_triples(vocabulary: Vocabulary, concept: Concept) -> list[Triple]:
     if scheme := vocabulary.dataset.config.scheme:
         triples.append((concept.iri, SKOS.inScheme, scheme))
     return triples
+
+
+def as_top(vocabulary: Vocabulary, concept: str) -> Suggestion:
+    """The record that makes a concept a top concept."""
+    if concept in vocabulary.classes:
+        return Suggestion(concept, OWL.Thing, rank=0, source=CHOSEN)
+    own = vocabulary.concepts[concept].schemes if concept in vocabulary.concepts else frozenset()
+    schemes = sorted(
+        (own or set().union(*(other.schemes for other in vocabulary.concepts.values()))) - {SKOS.Concept, OWL.Class}
+    )
+    if len(schemes) > 1 and not vocabulary.dataset.config.scheme:
+        raise InputError(
+            f'"{vocabulary.label(concept)}" could head {len(schemes)} schemes. Set `scheme`, or its skos:inScheme.'
+        )
+    scheme = vocabulary.dataset.config.scheme or (schemes or [SCHEME])[0]
+    return Suggestion(concept, scheme, rank=0, source=CHOSEN, relation=SKOS.topConceptOf)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH, Config
+from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import VOCABULARY_GRAPH
 from ontokom_kg.store import Graphs, Store
 from ontokom_kg.store.terms import Term, is_iri, is_valid, sparql
@@ -33,6 +34,13 @@ class Dataset:
         self.store, self.config = store, config
         self.provenance = config.provenance_graph
         self.links = config.links_graph
+        usual = self.provenance.replace(PROVENANCE_GRAPH, LINKS_GRAPH)
+        if usual not in (self.links, self.provenance) and _holds(store, usual):
+            target = "DEFAULT" if self.links == "default" else sparql(self.links)
+            raise InputError(
+                f"`links_graph` has changed, and earlier links are still in <{usual}>. Set it back, or move them with "
+                f"this SPARQL update: ADD <{usual}> TO {target} ; DROP GRAPH <{usual}>"
+            )
         named = config.graph or [
             "default",
             *(name for name in graph_names(store) if not is_ours(name) and name != self.provenance),

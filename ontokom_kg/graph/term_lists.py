@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.files import sheets
-from ontokom_kg.graph.names import folded, mint
+from ontokom_kg.graph.names import folded
 from ontokom_kg.graph.records import LISTED, Status, Suggestion
 from ontokom_kg.graph.texts import MAX_LABEL
 from ontokom_kg.graph.vocabulary import Vocabulary
@@ -45,34 +45,27 @@ def read(path: Path) -> tuple[list[Term], list[str]]:
             raise InputError(f"{place} has no term. Fill it in, or delete the row.")
         if max(len(label), len(parent)) > MAX_LABEL:
             raise InputError(f"{place} has a term longer than the limit of {MAX_LABEL:,} characters. Shorten it.")
-        terms.append(
-            Term(
-                label,
-                definition,
-                tuple(_split(synonyms, "[;|]" if re.search("[;|]", synonyms) else ", ")),
-                parent,
-                place,
-            )
-        )
+        separator = "[;|]" if re.search("[;|]", synonyms) else ", "
+        terms.append(Term(label, definition, tuple(_split(synonyms, separator)), parent, place))
     if not terms:
         raise InputError(f"{path} holds no terms. Put one on each line.")
     return terms, [f"{path.name}: did not read the columns {', '.join(sheet.ignored)}."] if sheet.ignored else []
 
 
-def _split(cell: str, separator: str) -> list[str]:
+def _split(cell: str, separator: str = "[;|]") -> list[str]:
     return [part.strip() for part in re.split(separator, cell) if part.strip()]
 
 
 def adding(vocabulary: Vocabulary, terms: Sequence[Term]) -> tuple[Change, list[str]]:
     """The change that adds the terms that are new, and notes on the others."""
-    namespace, notes = vocabulary.dataset.config.namespace, []
+    notes = []
     concepts: dict[str, Concept] = {}
     for term in terms:
         key = folded(term.label)
         if known := _known(vocabulary, term.label):
             notes.append(f'{term.place}: the vocabulary already has "{term.label}", as <{known[0]}>. Not added.')
             continue
-        first = concepts.get(key, Concept(mint(namespace, term.label), term.label))
+        first = concepts.get(key, Concept(vocabulary.new_iri(term.label), term.label))
         if first.definition and term.definition not in ("", first.definition):
             raise InputError(f'{term.place} gives "{term.label}" a second definition. Merge the rows, or rename one.')
         synonyms = {*first.synonyms, *term.synonyms} - {first.label}
@@ -82,7 +75,7 @@ def adding(vocabulary: Vocabulary, terms: Sequence[Term]) -> tuple[Change, list[
     links = []
     for term in (term for term in terms if folded(term.label) in concepts):
         whole = folded(term.parent) in listed or _known(vocabulary, term.parent)
-        for name in [term.parent] if whole else _split(term.parent, "[;|]"):
+        for name in [term.parent] if whole else _split(term.parent):
             if folded(name) in listed:
                 parent = listed[folded(name)].iri
             elif _known(vocabulary, name) or re.match(r"<?(https?|urn):", name):
@@ -92,7 +85,7 @@ def adding(vocabulary: Vocabulary, terms: Sequence[Term]) -> tuple[Change, list[
                     raise InputError(f"{term.place}: {error}") from None
             else:
                 notes.append(f'{term.place}: added the parent "{name}" too, which was nowhere else.')
-                concepts[folded(name)] = listed[folded(name)] = Concept(parent := mint(namespace, name), name)
+                concepts[folded(name)] = listed[folded(name)] = Concept(parent := vocabulary.new_iri(name), name)
             if (child := concepts[folded(term.label)].iri) != parent:
                 links.append(Suggestion(child, parent, Status.ACCEPTED, evidence=term.place, source=LISTED))
     return Change("load", links, concepts=list(concepts.values())), notes

@@ -57,8 +57,7 @@ def _before(vocabulary: Vocabulary, suggestion: Suggestion) -> Suggestion:
     if standing and not deleted:
         status, earlier = standing[-1][0], runs[standing[-1][1]]
         reviewer = earlier.person if earlier.kind == "review" else ""
-        return bare._replace(
-            status=status, decided_in=earlier.iri, decided_at=earlier.at, reviewer=reviewer, history=standing[:-1]
-        )
+        restored = bare._replace(status=status, decided_in=earlier.iri, decided_at=earlier.at, history=standing[:-1])
+        return restored._replace(reviewer=reviewer, unseen=bool(reviewer) and earlier.threshold is not None)
     never_linked = suggestion.status is Status.REJECTED and not suggestion.history
     return bare._replace(status=Status.PENDING if never_linked else Status.UNDONE)

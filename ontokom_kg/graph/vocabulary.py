@@ -10,7 +10,7 @@ from ontokom_kg.graph import kinds
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.facts import INCOMING, Facts
 from ontokom_kg.graph.links import NOTHING, Convention, Link, Links, disjoint_groups, grouped, implied, reach, stated
-from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS, digest, folded, local_name
+from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS, digest, folded, local_name, mint
 from ontokom_kg.graph.records import IMPLIED, Ledger, Status, Suggestion, decision_facts
 from ontokom_kg.graph.texts import MAX_LABEL, Texts, label_from_iri
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
@@ -46,6 +46,12 @@ class Vocabulary:
 
     def is_live(self, iri: str) -> bool:
         return iri in self.concepts and iri not in self.retired and iri not in self.stubs
+
+    def new_iri(self, label: str) -> str:
+        """The IRI of a concept that we add. It is never that of one of the user's."""
+        iri = mint(self.dataset.config.namespace, label)
+        taken = iri in self.concepts and iri not in self.ledger.minted and iri not in self.proposed
+        return f"{iri}_{digest(folded(label), size=8)}" if taken else iri
 
     def relation(self, child: str) -> str:
         return RDFS.subClassOf if child in self.classes else SKOS.broader

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus.seeds import Seed, tidy
 from ontokom_kg.graph.change import Change
-from ontokom_kg.graph.names import mint
 from ontokom_kg.graph.records import IMPLIED, Status, Suggestion
 from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.learn.draft import Draft
@@ -32,7 +31,7 @@ def concepts_of(vocabulary: Vocabulary, draft: Draft) -> list[Concept]:
     concepts = {}
     for keeper, (_, *synonyms) in names.items():
         term = draft.terms[keeper]
-        iri = mint(vocabulary.dataset.config.namespace, term.label)
+        iri = vocabulary.new_iri(term.label)
         definition, example = (term.sentence, "") if term.is_defined else ("", term.sentence)
         new = Concept(iri, term.label, definition, tuple(synonyms), example=example, source=term.source)
         concepts[keeper] = by_stems.get(english.stems(term.label), new)

@@ -19,12 +19,12 @@ ENDPOINT_FILE = "endpoint.json"
 def remote(config: Config) -> "RemoteStore":
     from ontokom_kg.store.remote import RemoteStore
 
-    urls = config.query_url or config.store, config.update_url or config.store or config.query_url
+    urls = config.query_url or config.store, config.update_url or config.server
     return RemoteStore(*urls, config.user, config.password.get_secret_value(), config.timeout, config.retries)
 
 
 def connect(folder: Path, config: Config) -> Store:
-    if config.query_url or config.store:
+    if config.server:
         return remote(config)
     deadline = time.monotonic() + config.timeout
     while True:

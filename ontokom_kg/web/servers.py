@@ -63,7 +63,7 @@ def serving_page(desk: Desk, registry: CollectorRegistry) -> Iterator[str]:
 def lending_store(workspace: Workspace) -> Iterator[Callable[[], None]]:
     """Lends the embedded store if this process holds it. Call what it gives now and then, to take over from another."""
     folder, config = workspace.folder, workspace.config
-    lent = bool(config.store or config.query_url)
+    lent = bool(config.server)
     with ExitStack() as stack:
 
         def keep() -> None:

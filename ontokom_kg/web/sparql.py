@@ -10,7 +10,7 @@ from ontokom_kg.errors import OntokomError, StoreError
 from ontokom_kg.store import Answer, Graphs, bounded
 from ontokom_kg.store.terms import is_valid
 from ontokom_kg.web.desk import desk
-from ontokom_kg.workflows import reports
+from ontokom_kg.workflows import query
 from ontokom_kg.workspace import Workspace
 
 pages = Blueprint("sparql", __name__)
@@ -31,7 +31,7 @@ def scratch(workspace: Workspace) -> Path:
 
 def _ask(text: str, graphs: Graphs | None = None) -> tuple[str, bytes]:
     workspace = desk().workspace
-    text, usual = reports.prepared(text, workspace.dataset().together)
+    text, usual = query.prepared(text, workspace.dataset().together)
     if not _slots.acquire(timeout=2):
         abort(503, "Too many queries are running. Try again in a moment.")
     try:
@@ -46,17 +46,17 @@ def box() -> str:
     table, failure = None, ""
     try:
         if named:
-            text = reports.named_query(desk().vocabulary(), named, concept, None)
+            text = query.named_query(desk().vocabulary(), named, concept, None)
         if text:
             media, body = _ask(text)
             try:
-                table = reports.answered(Answer.parse(media, body))
+                table = query.answered(Answer.parse(media, body))
             except (ValueError, SyntaxError):
                 raise StoreError("The store cut its answer short. Narrow the query.") from None
     except OntokomError as error:
         failure = str(error).replace("with --concept", "in the box beside it")
     shown = {"text": text or EXAMPLE, "concept": concept, "table": table, "failure": failure}
-    return render_template("query.html", names=reports.NAMED, most=ROWS, **shown)
+    return render_template("query.html", names=query.NAMED, most=ROWS, **shown)
 
 
 @pages.route("/sparql", methods=["GET", "POST"])

@@ -45,7 +45,7 @@ def enrich(workspace: Workspace, dry_run: bool = False, review_only: bool = Fals
         ]
         proposals = ranked(workspace, vocabulary, now.hierarchy, ranker, due, TOP)
         without = sorted({*(unplaceable or ()), *(iri for iri, row in proposals.items() if not row)})
-        last |= {"basis": basis, "unplaceable": without, "curve": ranker.model.curve, "threshold": threshold}
+        last |= {"basis": basis, "unplaceable": without, "curve": ranker.model.curve}
     holds = _holds(now)
     proposals = {child: [s._replace(held=holds.get(child, s.held)) for s in row] for child, row in proposals.items()}
 

@@ -1,28 +1,18 @@
-"""Answers that change nothing: each concept's state, one concept's history, the runs, and SPARQL."""
+"""Answers that change nothing: each concept's state, one concept's history, and the runs."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
-from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 from typing import Any
 
-from ontokom_kg.errors import InputError
-from ontokom_kg.graph import export, states
-from ontokom_kg.graph.dataset import QUERIES, query_text
-from ontokom_kg.graph.names import PREFIXES, XSD
+from ontokom_kg.graph import states
 from ontokom_kg.graph.states import State
-from ontokom_kg.graph.undo import find_run, history
+from ontokom_kg.graph.undo import history
 from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.store import WHOLE, Answer, Graphs
-from ontokom_kg.store.terms import Literal, sparql
-from ontokom_kg.tables import FORMATS, Table
+from ontokom_kg.tables import Table
 from ontokom_kg.workflows.review import queue
 from ontokom_kg.workspace import Workspace
 
-NAMED = sorted(path.stem for path in (QUERIES / "named").glob("*.rq"))
-NUMBERS = {XSD.integer: int, XSD.decimal: float}
 RUN_COLUMNS = ("run", "kind", "at", "by", "links", "queued", "undone_by")
 
 
@@ -98,7 +88,7 @@ def runs(vocabulary: Vocabulary) -> Table:
 
 def status(workspace: Workspace) -> Table:
     vocabulary, config = workspace.read(allow_empty=True), workspace.config
-    summary = {"store": config.store or config.query_url or "embedded"} | counts(states.standings(vocabulary))
+    summary = {"store": config.server or "embedded"} | counts(states.standings(vocabulary))
     summary["links of ours"] = sum(map(vocabulary.holds, vocabulary.ledger))
     summary["of them unreviewed"] = sum(not s.reviewer for s in vocabulary.ledger if vocabulary.holds(s))
     summary["waiting for review"] = len(queue(vocabulary))
@@ -117,45 +107,3 @@ def overdue(workspace: Workspace) -> str:
     return (
         f"A good pass was due by {due}. Look at the daemon's log; if it is stopped for good, run `ontokom enrich` once."
     )
-
-
-def named_query(vocabulary: Vocabulary, name: str, concept: str | None, run: str | None) -> str:
-    if name not in NAMED:
-        raise InputError(f"No query is called {name}. Choose one of {', '.join(NAMED)}.")
-    text, values = query_text(f"named/{name}"), {}
-    if ":parameter:concept>" in text:
-        if not concept:
-            raise InputError(f"The query {name} is about one concept. Name it with --concept.")
-        values["concept"] = vocabulary.find(concept)
-    if ":parameter:run>" in text:
-        values["run"] = find_run(vocabulary.ledger, run or "last").iri
-    return in_language(vocabulary, vocabulary.dataset.fill(f"named/{name}", **values))
-
-
-def in_language(vocabulary: Vocabulary, query: str) -> str:
-    """The named queries are written for English labels."""
-    return query.replace('"en")', f"{sparql(Literal(vocabulary.language))})")
-
-
-def prepared(text: str, everything: Graphs) -> tuple[str, Graphs]:
-    """A person's query with the usual prefixes, and what it sees: everything, unless it names its own graphs."""
-    prefixes = " ".join(f"PREFIX {prefix}: <{iri}>" for prefix, iri in PREFIXES.items())
-    code = re.sub(r'"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'|<[^<>\s]*>|#.*', " ", text)
-    return f"{prefixes} {text}", WHOLE if re.search(r"(?<![\w?$:-])FROM(?![\w:-])", code, re.IGNORECASE) else everything
-
-
-def answered(answer: Answer) -> Table:
-    return Table(answer.variables, [[_value(cell) for cell in row] for row in answer.rows])
-
-
-def saved(answer: Answer, path: Path) -> Table:
-    if answer.variables != Answer.of_triples([]).variables:
-        raise InputError(f"Cannot write these rows as {path}. End the name with one of {', '.join(FORMATS)}.")
-    return Table((), [], {"file": str(path), "triples": export.write(path, set(answer.rows))})
-
-
-def _value(cell: Any) -> Any:
-    if isinstance(cell, Literal) and (kind := NUMBERS.get(cell.datatype)):
-        with suppress(ValueError):
-            return kind(cell.value)
-    return None if cell is None else str(cell)

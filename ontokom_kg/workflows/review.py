@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from ontokom_kg.errors import CheckError, InputError
-from ontokom_kg.graph.change import Change
+from ontokom_kg.graph.change import Change, as_top
 from ontokom_kg.graph.commit import Outcome, commit
-from ontokom_kg.graph.names import OWL, SCHEME, SKOS
 from ontokom_kg.graph.records import CHOSEN, Status, Suggestion
 from ontokom_kg.graph.states import State, standing
 from ontokom_kg.graph.undo import find_run, undoing
@@ -25,7 +24,7 @@ class Decision:
     accept: Sequence[str] = ()
     reject: Sequence[str] = ()
     top: bool = False
-    unseen: bool = False  # one of many, accepted for its confidence alone
+    above: float | None = None  # set for one of many, accepted for reaching this confidence alone
 
 
 def choices(vocabulary: Vocabulary, concept: str) -> list[Suggestion]:
@@ -76,8 +75,9 @@ def above(vocabulary: Vocabulary, confidence: float) -> list[Decision]:
         raise InputError(f"The confidence is {confidence}. Give one from 0 to 1.")
     firsts = (first for concept in queue(vocabulary) for first in choices(vocabulary, concept)[:1])
     return [
-        Decision(s.child, vocabulary.stamp(s.child), accept=[s.parent], unseen=True)
+        Decision(s.child, vocabulary.stamp(s.child), accept=[s.parent], above=confidence)
         for s in firsts
+        if not s.source  # a seed has no measured confidence
         if s.confidence >= confidence and s.held in ("", UNPROVEN) and not vocabulary.was_overruled(s.child)
     ]
 
@@ -97,7 +97,7 @@ def decide(
                     refusals.append(f'Left "{vocabulary.label(decision.concept)}" as it is: {reason}.')
                 else:
                     written += records
-        return Change("review", written, person=person)
+        return Change("review", written, person=person, threshold=decisions[0].above if decisions else None)
 
     outcome = commit(vocabulary, plan, dry_run)
     refusals += [
@@ -149,12 +149,12 @@ def _refusal(vocabulary: Vocabulary, decision: Decision) -> str:
 
 def _records(vocabulary: Vocabulary, decision: Decision, person: str) -> list[Suggestion]:
     """The records that the decision changes; none if it is already in force."""
-    concept = decision.concept
+    concept, unseen = decision.concept, decision.above is not None
     known = {s.parent: s for s in vocabulary.ledger.of(concept)}
     chosen = [known.get(parent) or Suggestion(concept, parent, rank=0, source=CHOSEN) for parent in decision.accept]
     if decision.top:
-        chosen = [known.get((top := _top(vocabulary, concept)).parent, top)]
-    passed_over = [s.parent for s in known.values() if chosen and not decision.unseen and s.status is Status.PENDING]
+        chosen = [known.get((top := as_top(vocabulary, concept)).parent, top)]
+    passed_over = [s.parent for s in known.values() if chosen and not unseen and s.status is Status.PENDING]
     # A concept is either at the top or under a parent.
     outdated = [s.parent for s in known.values() if chosen and s.accepted and s.makes_top != decision.top]
     refused = {*decision.reject, *passed_over, *outdated}.intersection(known) - {s.parent for s in chosen}
@@ -162,22 +162,7 @@ def _records(vocabulary: Vocabulary, decision: Decision, person: str) -> list[Su
         (known[parent], Status.REJECTED) for parent in sorted(refused) if known[parent].status is not Status.REJECTED
     ]
     verdicts += [(s, Status.ACCEPTED) for s in chosen if not (s.reviewer and vocabulary.holds(s))]
-    return [s._replace(status=status, reviewer=person, unseen=decision.unseen, decided_in="") for s, status in verdicts]
-
-
-def _top(vocabulary: Vocabulary, concept: str) -> Suggestion:
-    if concept in vocabulary.classes:
-        return Suggestion(concept, OWL.Thing, rank=0, source=CHOSEN)
-    own = vocabulary.concepts[concept].schemes if concept in vocabulary.concepts else frozenset()
-    schemes = sorted(
-        (own or set().union(*(other.schemes for other in vocabulary.concepts.values()))) - {SKOS.Concept, OWL.Class}
-    )
-    if len(schemes) > 1 and not vocabulary.dataset.config.scheme:
-        raise InputError(
-            f'"{vocabulary.label(concept)}" could head {len(schemes)} schemes. Set `scheme`, or its skos:inScheme.'
-        )
-    scheme = vocabulary.dataset.config.scheme or (schemes or [SCHEME])[0]
-    return Suggestion(concept, scheme, rank=0, source=CHOSEN, relation=SKOS.topConceptOf)
+    return [s._replace(status=status, reviewer=person, unseen=unseen, decided_in="") for s, status in verdicts]
 
 
 def _report(vocabulary: Vocabulary, outcome: Outcome) -> Table:

@@ -6,13 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from ontokom_kg import config as settings
-from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH
 from ontokom_kg.errors import InputError
+from ontokom_kg.graph import discovery, states
 from ontokom_kg.graph import load as loading
-from ontokom_kg.graph import states
-from ontokom_kg.graph.dataset import JENA_DEFAULT, is_ours, query_text
-from ontokom_kg.graph.names import digest
-from ontokom_kg.store import Store
 from ontokom_kg.store.connect import connect, remote
 from ontokom_kg.tables import Table, replacing
 from ontokom_kg.types import Progress
@@ -33,9 +29,9 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
     keys = {"store", "query_url", "update_url", "user", "graph", *flags} - set(settings.SECRETS)
     chosen = config.model_dump(include=keys, exclude_defaults=True)
     census, notes, remarks = {}, [], []
-    if config.store or config.query_url:
+    if config.server:
         with closing(connect(folder, config)) as store:
-            census = _census(store)
+            census = discovery.census(store)
             if census and not config.graph:
                 chosen["graph"] = [next(iter(census))]
             others = [name for name in census if name not in chosen.get("graph", ())]
@@ -44,14 +40,14 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
                 remarks.append("If they are parts of the same vocabulary, add them to `graph`.")
             # A graph that is still empty cannot tell whether another project is about to start beside it.
             crowded = bool(others) or not census
-            chosen = _own_graphs(store, chosen.get("graph", ()), crowded) | chosen
+            chosen = discovery.own_graphs(store, chosen.get("graph", ()), crowded) | chosen
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make {folder}: {error.strerror}. Choose another folder.") from None
     summary: dict[str, Any] = {
         "config": str(folder / settings.FILE),
-        "store": config.store or config.query_url or "embedded",
+        "store": config.server or "embedded",
     }
     if census:
         config = settings.read(folder, **(chosen | {key: flag for key, flag in flags.items() if flag is not None}))
@@ -64,24 +60,6 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
         draft.write_text(settings.commented(chosen, remarks), "utf-8")
     notes.append("Next: `ontokom enrich --dry-run`." if summary.get("concepts") else "Next: `ontokom load FILE`.")
     return Table(("graph", "concepts") if census else (), list(census.items()), summary, remarks + notes)
-
-
-def _census(store: Store) -> dict[str, int]:
-    """The user's graphs that hold concepts, the fullest first."""
-    counts = {name: int(count.value) for name, count in store.query(query_text("census")).rows if int(count.value)}
-    # With named graphs about, the default graph may be only their union.
-    bare = counts.pop(None, 0)
-    named = {"default" if name == JENA_DEFAULT else name: n for name, n in counts.items() if not is_ours(name)}
-    return named or ({"default": bare} if bare > sum(counts.values()) else {})
-
-
-def _own_graphs(store: Store, graphs: Sequence[str], crowded: bool) -> dict[str, str]:
-    """Where a store holds several vocabularies, each gets graphs of ours to itself, found again by any later `init`."""
-    used = {"default" if name == JENA_DEFAULT else name for (name,) in store.query(query_text("neighbours")).rows}
-    suffix = ":" + digest(*sorted(graphs), size=8)
-    apart = {"links_graph": LINKS_GRAPH + suffix, "provenance_graph": PROVENANCE_GRAPH + suffix}
-    earlier = store.query(query_text("neighbours").replace(PROVENANCE_GRAPH, apart["provenance_graph"])).rows
-    return apart if earlier or (graphs and (used or crowded) and used.isdisjoint(graphs)) else {}
 
 
 def load(workspace: Workspace, files: Sequence[Path]) -> Table:

@@ -119,6 +119,8 @@ def evaluate(workspace: Workspace, plot: Path | None) -> Evaluation:
 
     if plot and plot.suffix.lower() != ".svg":
         raise InputError(f"Cannot write a plot as {plot}. End the name with .svg.")
+    if plot and not plot.resolve().parent.is_dir():
+        raise InputError(f"Cannot write {plot}: there is no folder {plot.parent}.")
     config, now = workspace.config, survey(workspace, workspace.read(queue=False))
     known, targets = now.hierarchy, set(now.targets)
     unlinked = [number for number, concept in enumerate(known.concepts) if concept.iri in targets]

@@ -23,7 +23,6 @@ class Trained(NamedTuple):
     model: "Model"
     encoder: Encoder
     name: str
-    fresh: bool
 
 
 def marks(texts: Iterable[str]) -> set[int]:
@@ -47,7 +46,7 @@ def trained(workspace: Workspace, hierarchy: Hierarchy) -> Trained:
         return ranking.train(hierarchy, encoder, **options, progress=workspace.progress)
 
     if workspace.file:
-        return Trained(train(), encoder, name, fresh=True)
+        return Trained(train(), encoder, name)
     # One for each scorer, so that trying another does not cost the daemon its model.
     folder = workspace.folder / "models" / digest(recipe, size=8)
     folder.mkdir(parents=True, exist_ok=True)
@@ -55,13 +54,13 @@ def trained(workspace: Workspace, hierarchy: Hierarchy) -> Trained:
     with FileLock(folder / "lock"):
         saved = json.loads(label.read_text("utf-8")) if label.exists() else None
         if saved and not _stale(saved, basis):
-            return Trained(ranking.load(folder), encoder, saved["name"], fresh=False)
+            return Trained(ranking.load(folder), encoder, saved["name"])
         model = train()
         label.unlink(missing_ok=True)  # a model that is half saved counts as none
         model.save(folder)
         with replacing(label) as draft:
             draft.write_text(json.dumps(basis | {"name": name}), "utf-8")
-    return Trained(model, encoder, name, fresh=True)
+    return Trained(model, encoder, name)
 
 
 def _stale(saved: dict[str, Any], now: dict[str, Any]) -> bool:

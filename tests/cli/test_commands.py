@@ -7,7 +7,7 @@ import sys
 
 import pytest
 
-from ontokom_kg.workflows.reports import NAMED
+from ontokom_kg.workflows.query import NAMED
 from tests.java import PASSWORD, USER, free_port
 from tests.support import EX, EXAMPLE, concepts, stored, turtle
 
@@ -132,3 +132,16 @@ def test_a_pipe_gets_utf8_in_any_locale(tmp_path):
     environment = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     command = [sys.executable, "-m", "ontokom_kg", "scan", tmp_path / "terms.txt"]
     assert "\tcafé\t" in subprocess.check_output(command, env=environment).decode()
+
+
+def test_a_reader_that_stops_early_is_no_failure():
+    command = [sys.executable, "-m", "ontokom_kg", "scan", EXAMPLE]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as process:
+        process.stdout.close()
+    assert process.returncode == 0
+
+
+@pytest.mark.parametrize("option", [("--plot", "nowhere/plot.svg"), ("--curve", "nowhere/curve.tsv")])
+def test_evaluate_checks_its_files_before_the_work(cli, option):
+    code, out, err = cli("evaluate", EXAMPLE, *option)
+    assert (code, out, "there is no folder nowhere" in err) == (2, "", True)

@@ -211,6 +211,18 @@ def test_links_can_go_into_the_users_graph_and_are_still_known_as_ours(small):
     assert stored(shared).graphs[VOCABULARY_GRAPH] == before
 
 
+def test_another_links_graph_is_refused_until_the_earlier_links_have_moved(small):
+    link(small, ("x", "a"))
+    shared = Project(small.folder, links_graph=VOCABULARY_GRAPH)
+    with pytest.raises(InputError, match="earlier links") as refusal:
+        shared.scan()
+    with workspace(small) as it:
+        it.store.update(str(refusal.value).partition("update: ")[2])
+    assert ours(shared) == {("x", "a")}
+    with pytest.raises(InputError, match="no link would be read"):
+        Project(small.folder, links_graph="default", graph=[VOCABULARY_GRAPH]).scan()
+
+
 def test_a_concept_that_is_placed_joins_its_parents_category(small):
     with workspace(small) as it:
         commit(it.read(), lambda _: Change("categorize", categories={"first": [EX + "a", EX + "b"]}))

@@ -3,7 +3,7 @@ import pytest
 
 from ontokom_kg import InputError, Project
 from ontokom_kg.graph.names import mint
-from tests.support import concepts, stored, turtle, workspace
+from tests.support import EX, concepts, stored, turtle, workspace
 
 CLEAN = 'term,definition,synonyms,parent\nrowan,"small, hardy",mountain ash; quicken,tree\nC++,,,\n'
 SAVED = {
@@ -110,3 +110,13 @@ def test_an_ambiguous_list_is_refused_with_the_cause(thesaurus, tmp_path, text, 
     with pytest.raises(InputError, match=cause):
         thesaurus.load(listing(tmp_path, text))
     assert stored(thesaurus).links == set()
+
+
+def test_a_term_never_takes_another_concepts_iri_and_a_synonym_can_keep_its_comma(project, tmp_path):
+    project.load(turtle(tmp_path, concepts("car") + ':jaguar a skos:Concept ; skos:prefLabel "Panthera onca"@en .'))
+    Project(project.folder, namespace=EX).load(listing(tmp_path, 'term,parent,synonyms\njaguar,car,"Jaguar, E-Type;"'))
+    assert {row["label"]: row["state"] for row in project.scan() if row["label"] != "car"} == {
+        "Panthera onca": "unlinked",
+        "jaguar": "linked",
+    }
+    assert project.why("Jaguar, E-Type").rows[0][1] == "car"

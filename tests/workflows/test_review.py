@@ -118,6 +118,16 @@ def test_accepting_in_bulk_shows_the_count_first_and_is_no_evidence_on_calibrati
     assert (parents(queued, "x"), parents(queued, "y")) == ({"a"}, set())
     with workspace(queued) as it:
         assert survey(it, it.read()).hierarchy.reviews == []
+    queued.review_reject("x")
+    queued.undo()
+    with workspace(queued) as it:
+        assert (it.read().links.parents[EX + "x"], survey(it, it.read()).hierarchy.reviews) == ({EX + "a"}, [])
+
+
+def test_a_seed_is_not_accepted_in_bulk(queued):
+    with workspace(queued) as it:
+        commit(it.read(), lambda _: Change("learn", [Suggestion(EX + "y", EX + "x", source="head word")]))
+    assert queued.review_accept(above=0.99).summary["accepted"] == 0
 
 
 def test_a_proposal_becomes_a_concept_only_when_it_is_accepted(queued):

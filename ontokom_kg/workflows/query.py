@@ -1,0 +1,61 @@
+"""A person's read-only SPARQL, and the queries that come with the package."""
+
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph import export
+from ontokom_kg.graph.dataset import QUERIES, query_text
+from ontokom_kg.graph.names import PREFIXES, XSD
+from ontokom_kg.graph.undo import find_run
+from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.store import WHOLE, Answer, Graphs
+from ontokom_kg.store.terms import Literal, sparql
+from ontokom_kg.tables import FORMATS, Table
+
+NAMED = sorted(path.stem for path in (QUERIES / "named").glob("*.rq"))
+NUMBERS = {XSD.integer: int, XSD.decimal: float}
+
+
+def named_query(vocabulary: Vocabulary, name: str, concept: str | None, run: str | None) -> str:
+    if name not in NAMED:
+        raise InputError(f"No query is called {name}. Choose one of {', '.join(NAMED)}.")
+    text, values = query_text(f"named/{name}"), {}
+    if ":parameter:concept>" in text:
+        if not concept:
+            raise InputError(f"The query {name} is about one concept. Name it with --concept.")
+        values["concept"] = vocabulary.find(concept)
+    if ":parameter:run>" in text:
+        values["run"] = find_run(vocabulary.ledger, run or "last").iri
+    return in_language(vocabulary, vocabulary.dataset.fill(f"named/{name}", **values))
+
+
+def in_language(vocabulary: Vocabulary, query: str) -> str:
+    """The named queries are written for English labels."""
+    return query.replace('"en")', f"{sparql(Literal(vocabulary.language))})")
+
+
+def prepared(text: str, everything: Graphs) -> tuple[str, Graphs]:
+    """A person's query with the usual prefixes, and what it sees: everything, unless it names its own graphs."""
+    prefixes = " ".join(f"PREFIX {prefix}: <{iri}>" for prefix, iri in PREFIXES.items())
+    code = re.sub(r'"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'|<[^<>\s]*>|#.*', " ", text)
+    return f"{prefixes} {text}", WHOLE if re.search(r"(?<![\w?$:-])FROM(?![\w:-])", code, re.IGNORECASE) else everything
+
+
+def answered(answer: Answer) -> Table:
+    return Table(answer.variables, [[_value(cell) for cell in row] for row in answer.rows])
+
+
+def saved(answer: Answer, path: Path) -> Table:
+    if answer.variables != Answer.of_triples([]).variables:
+        raise InputError(f"Cannot write these rows as {path}. End the name with one of {', '.join(FORMATS)}.")
+    return Table((), [], {"file": str(path), "triples": export.write(path, set(answer.rows))})
+
+
+def _value(cell: Any) -> Any:
+    if isinstance(cell, Literal) and (kind := NUMBERS.get(cell.datatype)):
+        with suppress(ValueError):
+            return kind(cell.value)
+    return None if cell is None else str(cell)
