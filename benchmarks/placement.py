@@ -35,15 +35,15 @@ def with_interval(percent: float, count: float) -> str:
 
 
 def accuracy(runs: Runs) -> Rows:
-    yield "Task", "To place", "Stock", "CNN alone", "Default", "Default, top 5", "High effort", "Published"
+    yield "Task", "To place", "Stock", "CNN alone", "Default", "Top 5", "High effort", "Top 5", "Published"
     figures = []
     for task, published in TASKS.items():
         ours, count = default(runs, task), runs.stock(task)["concepts"]
-        high = mean([runs.place(task, "default", "high", seed) for seed in SEEDS], "top1")
+        high, high5 = (mean([runs.place(task, "default", "high", s) for s in SEEDS], key) for key in ("top1", "top5"))
         stock, cnn = runs.stock(task)["top1"], runs.place(task, "cnn", "normal", 0)["top1"]
         top1, top5 = mean(ours, "top1"), mean(ours, "top5")
-        figures.append((stock, cnn, top1, top5, high))
-        yield task, count, stock, cnn, with_interval(top1, count), top5, with_interval(high, count), published
+        figures.append((stock, cnn, top1, top5, high, high5))
+        yield task, count, stock, cnn, with_interval(top1, count), top5, with_interval(high, count), high5, published
     yield "mean", "", *np.mean(figures, axis=0), ""
 
 
@@ -96,10 +96,10 @@ def worth(runs: Runs) -> Rows:
 
 
 def induction(runs: Runs) -> Rows:
-    yield "Term list", "Edges", "`--scorer head`", "Default"
+    yield "Term list", "Edges", "`--scorer head`", "Default", "High effort"
     for name in TERM_LISTS:
-        ours = runs.induce(name, "default")
-        yield name, ours["edges"], runs.induce(name, "head")["f1"], ours["f1"]
+        found = [runs.induce(name, *how) for how in (("head", "normal"), ("default", "normal"), ("default", "high"))]
+        yield name, found[0]["edges"], *(result["f1"] for result in found)
 
 
 def main() -> None:

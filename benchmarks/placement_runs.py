@@ -87,7 +87,8 @@ class Runs:
         course = Course(*read(self.vocabulary(task)), "normal", 0, quiet)
 
         def top1(scorer: str) -> float:
-            return 100 * course.train(scorer)[1].right[:, 0].mean()
+            held_out = course.train(scorer)[1]
+            return 100 * np.average(held_out.right[:, 0], weights=held_out.weights)
 
         found = {"default": top1("default"), "network": top1("network")}
         groups = np.array([name.partition(".")[0] for name in signals.measure(course.drills[0].shortlist)])
@@ -100,11 +101,12 @@ class Runs:
         return found
 
     @kept
-    def induce(self, name: str, scorer: str) -> Result:
+    def induce(self, name: str, scorer: str, effort: str) -> Result:
         """Edge F1 of the rank-1 rows for a bare list of terms."""
         lines = (self.shared / "induction" / f"{name}_en.taxo").read_text("utf-8").lower().splitlines()
         gold = {tuple(line.split("\t")[1:]) for line in lines}
         file = self.out / f"{name}.txt"
         file.write_text("\n".join(sorted({term for edge in gold for term in edge})), "utf-8")
-        edges = {(row["label"], row["parent_label"]) for row in Project(self.out).suggest(file, top=1, scorer=scorer)}
+        rows = Project(self.out).suggest(file, top=1, scorer=scorer, effort=effort)
+        edges = {(row["label"], row["parent_label"]) for row in rows}
         return {"edges": len(gold), "f1": 200 * len(edges & gold) / (len(edges) + len(gold))}

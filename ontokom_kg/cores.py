@@ -13,9 +13,9 @@ CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os
 
 
 def on_cores(work: Callable[[Item], Result], items: Sequence[Item], most: int = 8) -> Iterator[Result]:
-    """The results in order. An item for each core scales better than all cores for each product of matrices."""
-    if len(items) < 2:
-        yield from map(work, items)
-        return
+    """The results in order. An item for each core scales better than all cores for each product of matrices.
+
+    That holds for a single item too: on a busy machine, the threads of one product spend their time waiting.
+    """
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(min(CORES, most)) as pool:
-        yield from pool.map(work, items)
+        yield from (pool.map if len(items) > 1 else map)(work, items)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
     import numpy as np
@@ -73,3 +73,15 @@ class Encoder(Protocol):
     name: str
 
     def encode(self, texts: Sequence[str], progress: Progress = quiet) -> "NDArray[np.float32]": ...
+
+
+@runtime_checkable
+class Guesser(Encoder, Protocol):
+    """An encoder that also guesses broader terms.
+
+    `guess(labels) @ answers(words).T` is the log-probability that a label's broader term begins with a word.
+    """
+
+    def guess(self, labels: Sequence[str], progress: Progress = quiet) -> "NDArray[np.float32]": ...
+
+    def answers(self, words: Sequence[str]) -> "NDArray[np.float32]": ...

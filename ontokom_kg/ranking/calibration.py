@@ -12,6 +12,7 @@ Curve = list[tuple[float, float, int]]  # a confidence; the precision and the nu
 
 WARINESS = 1.5
 CAUTION = 1.28  # standard errors: nine times in ten, the true precision is above the one that is relied on
+SLACK = 0.5  # of the allowed risk, by which that one may fall short of the precision
 
 
 @dataclass(frozen=True)
@@ -73,28 +74,29 @@ def reviewed(log_odds: Floats, reviews: Sequence[Review]) -> Floats:
     return sigmoid(max(slope, 0.1) * log_odds + shift)
 
 
-def precision_curve(confidence: Floats, right: Bools) -> Curve:
+def precision_curve(confidence: Floats, right: Bools, weights: Floats) -> Curve:
     """At each hundredth of confidence. It counts first choices, and further ones that are likelier right than not."""
-    counted = (confidence >= 0.5) | (np.arange(confidence.shape[1]) == 0)
-    counts = ((level / 100, right[counted & (confidence >= level / 100)]) for level in range(100))
-    return [(level, float(sure.mean()), len(sure)) for level, sure in counts if len(sure)]
+    counted = weights[:, None] * ((confidence >= 0.5) | (np.arange(confidence.shape[1]) == 0))
+    levels = ((level / 100, counted * (confidence >= level / 100)) for level in range(100))
+    counts = ((level, float(sure[right].sum()), float(sure.sum())) for level, sure in levels)
+    return [(level, min(hits / count, 1), round(count)) for level, hits, count in counts if round(count)]
 
 
-def threshold(curve: Curve, precision: float) -> float | None:
-    """The lowest confidence above which the precision is reached beyond reasonable doubt.
+def threshold(curve: Curve, precision: float, slack: float = SLACK) -> float | None:
+    """The lowest confidence above which the precision was reached, on links enough to rule out a much lower one.
 
     Easy links must not carry hard ones, which a later batch may hold alone: no single link may have more than twice
     the risk that is allowed on average.
     """
-    floor = max(0.5, round(2 * precision - 1, 6))
-    measured = ((level, interval(share, count, CAUTION)[0]) for level, share, count in curve if level >= floor)
-    return min((level for level, least in measured if least >= precision), default=None)
+    floor, least = max(0.5, round(2 * precision - 1, 6)), precision - slack * (1 - precision)
+    reached = ((level, share, count) for level, share, count in curve if level >= floor and share >= precision)
+    return min((level for level, share, count in reached if interval(share, count, CAUTION)[0] >= least), default=None)
 
 
 def review_threshold(reviews: Sequence[Review], precision: float) -> float | None:
-    """The threshold that reviewers' verdicts bear out."""
+    """The threshold that reviewers' verdicts bear out. Unlike drills they are no harder than the job, so no slack."""
     confidence, right = np.reshape([(review.confidence, review.accepted) for review in reviews], (-1, 2)).T
-    return threshold(precision_curve(confidence[:, None], right[:, None]), precision)
+    return threshold(precision_curve(confidence[:, None], right[:, None] > 0, np.ones(len(right))), precision, 0)
 
 
 def interval(share: float, count: int, errors: float = 1.96) -> tuple[float, float]:

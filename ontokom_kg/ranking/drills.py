@@ -20,6 +20,7 @@ from ontokom_kg.ranking.tree import Tree
 ROUNDS = 10  # each hides a tenth of the linked concepts
 NOVELTIES = 0.0, 0.3, 0.05, 0.0, 0.15
 FAMILY = 4  # children that come with a new parent, on average and at most; its others move up
+BRANCHES = 0.25  # of the chosen concepts that have children, the share that is hidden
 ABSENT = 0.25  # of the new parents
 
 
@@ -46,27 +47,27 @@ def drills(lexicon: Lexicon, tree: Tree, count: int, passes: int, rng: np.random
 
 
 def ask(lexicon: Lexicon, known: Tree, concepts: Ints, truth: Tree) -> Iterator[Drill]:
-    for shortlist in on_cores(partial(shortlist_of, lexicon, known), in_parts(known, concepts)):
+    for shortlist in on_cores(partial(shortlist_of, lexicon, known), in_parts(concepts)):
         yield Drill(shortlist, shortlist.valid & (pick(truth.up[shortlist.concepts], shortlist.parents) > 0))
 
 
 def hide(tree: Tree, chosen: Ints, novelty: float, rng: np.random.Generator) -> tuple[Tree, Ints]:
     """The tree without the chosen concepts' links, and the concepts that are now to be placed."""
     child, parent = tree.links.T
-    hidden = np.isin(np.arange(tree.size), chosen)
+    # A hidden parent keeps its children. Moved up, they would give its place away, and flatter the measured precision.
+    hidden = np.isin(np.arange(tree.size), chosen) & ((tree.children == 0) | (rng.random(tree.size) < BRANCHES))
     hidden[child[hidden[parent]]] = False  # so that families come about only on purpose
 
     inner = (tree.parents > 0) & (tree.children > 0)
     room = np.minimum(tree.children, FAMILY)
-    wanted = len(chosen) * novelty / (1 - novelty)
+    wanted = hidden.sum() * novelty / (1 - novelty)
     new = inner & (rng.random(tree.size) * room[inner].sum() < wanted)
     hidden[child[new[parent] & (rng.random(len(child)) * tree.children[parent] < FAMILY)]] = True
     hidden |= new
     # The really unlinked stay out: nobody knows whether they would be wrong answers.
     present = tree.present & (tree.placed | (tree.children > 0)) & ~(new & (rng.random(tree.size) < ABSENT))
 
-    bypassed = new | hidden & (rng.random(tree.size) < 0.6)  # the other hidden concepts keep their children
-    moved = ~hidden[child] & bypassed[parent]
+    moved = ~hidden[child] & new[parent]
     lifted = np.column_stack((sparse(child[moved], parent[moved], tree.up.shape) @ tree.up).nonzero())
     links = np.concatenate([tree.links[~hidden[child] & ~moved], lifted[~hidden[lifted[:, 1]]]])
     return Tree(links, tree.tops & ~hidden, present, novelty), np.flatnonzero(hidden & present)

@@ -42,9 +42,10 @@ class HeldOut(NamedTuple):
     def rows(self, chosen: Bools | Ints) -> "HeldOut":
         return HeldOut(*(array[chosen] for array in self))
 
-    def once(self) -> "HeldOut":
-        """Each concept's first answer: asking again adds little evidence, and must not narrow an interval."""
-        return self.rows(np.unique(self.concepts, return_index=True)[1])
+    @property
+    def weights(self) -> Floats:
+        """A concept's answers count as one: asking again adds little evidence, and must not narrow an interval."""
+        return 1 / np.bincount(self.concepts)[self.concepts]
 
 
 @dataclass(frozen=True)

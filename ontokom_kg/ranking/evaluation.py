@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.ranking.arrays import Bools
 from ontokom_kg.ranking.calibration import interval
+from ontokom_kg.ranking.ensemble import HeldOut
 from ontokom_kg.ranking.model import Course
 from ontokom_kg.types import Encoder, Hierarchy, Progress, quiet
 
@@ -43,7 +43,7 @@ def evaluate(
         model, held_out = course.train(name)
         if held_out is None or not model.curve:
             raise InputError(f"{model.unmeasured or 'No known link could be hidden.'} Link more concepts first.")
-        scores.append({"scorer": name, **_accuracy(held_out.right)})
+        scores.append({"scorer": name, **_accuracy(held_out)})
         models.append(model)
     model = models[0]
     curve = [
@@ -56,14 +56,11 @@ def evaluate(
     return Evaluation(scores, curve, _percent(sum(firsts) / len(firsts)) if firsts else None)
 
 
-def _accuracy(right: Bools) -> Row:
-    reciprocal = right.any(axis=1) / (right.argmax(axis=1) + 1)
-    return {
-        "concepts": len(right),
-        **_with_interval("top1", right[:, 0].mean(), len(right)),
-        "top5": _percent(right[:, :5].any(axis=1).mean()),
-        "mrr": _percent(np.mean(reciprocal)),
-    }
+def _accuracy(held_out: HeldOut) -> Row:
+    right, weights = held_out.right, held_out.weights
+    marks = right[:, 0], right[:, :5].any(axis=1), right.any(axis=1) / (right.argmax(axis=1) + 1)
+    (top1, top5, mrr), count = np.average(marks, 1, weights), round(weights.sum())
+    return {"concepts": count, **_with_interval("top1", top1, count), "top5": _percent(top5), "mrr": _percent(mrr)}
 
 
 def _with_interval(name: str, share: float, count: int) -> Row:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from ontokom_kg.ranking.arrays import Bools
+from ontokom_kg.ranking.pairs import Pairs
 from ontokom_kg.ranking.shortlist import BARRED, Shortlist
-from ontokom_kg.ranking.signals import Pairs
 
 NEAREST = 10
 SAME_LABEL = 0.97  # cosine

@@ -2,8 +2,8 @@
 
 from ontokom_kg.ranking import nearest
 from ontokom_kg.ranking.arrays import Floats, Weights
+from ontokom_kg.ranking.pairs import Pairs
 from ontokom_kg.ranking.shortlist import Shortlist
-from ontokom_kg.ranking.signals import Pairs
 
 MIN_LINKS = 0
 fit = nearest.fit

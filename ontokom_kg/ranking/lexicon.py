@@ -3,8 +3,9 @@
 import numpy as np
 
 from ontokom_kg.ranking.arrays import Floats, Ints, lengths, marked, shares, sparse, unit
+from ontokom_kg.ranking.guesses import Guesses
 from ontokom_kg.ranking.spelling import MAX_SYNONYMS, Spelling
-from ontokom_kg.types import Concept, Encoder, Hierarchy, Progress, quiet
+from ontokom_kg.types import Concept, Encoder, Guesser, Hierarchy, Progress, quiet
 
 DEFINITION_WORDS = 40
 
@@ -43,6 +44,9 @@ class Lexicon:
         self.heads = _centred(heads)
         typical = self.labels @ unit(self.labels.sum(axis=0))
         self.typical = (typical - typical.mean()) / (typical.std() + 0.01)
+        self.guesses = None
+        if isinstance(encoder, Guesser):
+            self.guesses = Guesses([c.label.lower() for c in concepts], spelling.head_words, encoder, progress)
 
         schemes: dict[str, int] = {}
         members = [(row, schemes.setdefault(s, len(schemes))) for row, c in enumerate(concepts) for s in c.schemes]

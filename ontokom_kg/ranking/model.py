@@ -25,7 +25,7 @@ from ontokom_kg.ranking.shortlist import CANDIDATES, in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Candidate, Encoder, Hierarchy, Progress, Review, quiet
 
-VERSION = 2
+VERSION = 3
 EFFORTS = {"normal": (3500, 3), "high": (12000, 4)}  # drills, and how often a concept may come up in them
 MIN_LINKED = 20  # to learn anything from drills
 
@@ -53,7 +53,7 @@ class Model:
         while waiting:  # again for those whose candidates all became their descendants
             wishes: dict[int, list[Candidate]] = {}
             wish = partial(self._candidates, lexicon, tree, top, hierarchy.reviews)
-            for found in on_cores(wish, in_parts(tree, np.array(waiting))):
+            for found in on_cores(wish, in_parts(np.array(waiting))):
                 wishes |= found
                 progress("Ranking", len(ranked) + len(wishes), len(ranked) + len(waiting))
             settled = settle(tree, wishes)
@@ -155,9 +155,9 @@ class Course:
             return Model(Ensemble(members, {names[0]: 1.0}), Calibration(), [], self._doubt()), None
         ensemble, held_out = cross_fit(names, self.lexicon, self.tree, self.drills, self.seed, self.progress)
         checked = held_out.rows(~np.isin(held_out.concepts, list(self.hierarchy.unmeasured)))
-        calibration, once = Calibration.fit(checked.scores, checked.right), checked.once()
-        curve = precision_curve(sigmoid(calibration.log_odds(once.scores)), once.right)
-        return Model(ensemble, calibration, curve, self._doubt()), once
+        calibration = Calibration.fit(checked.scores, checked.right)
+        curve = precision_curve(sigmoid(calibration.log_odds(checked.scores)), checked.right, checked.weights)
+        return Model(ensemble, calibration, curve, self._doubt()), checked
 
     def _doubt(self) -> str:
         """Why precision cannot be measured here, if so."""

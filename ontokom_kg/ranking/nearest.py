@@ -1,9 +1,9 @@
 """The simplest scorer: the most similar concept is the parent."""
 
 from ontokom_kg.ranking.arrays import Floats, Weights
+from ontokom_kg.ranking.pairs import Pairs
 from ontokom_kg.ranking.scorers import Lesson
 from ontokom_kg.ranking.shortlist import Shortlist
-from ontokom_kg.ranking.signals import Pairs
 
 MIN_LINKS = 0
 

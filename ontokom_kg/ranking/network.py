@@ -13,13 +13,15 @@ from safetensors.numpy import load_file
 
 from ontokom_kg.cores import on_cores
 from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights
+from ontokom_kg.ranking.pairs import Pairs
 from ontokom_kg.ranking.scorers import Lesson
 from ontokom_kg.ranking.shortlist import Shortlist
-from ontokom_kg.ranking.signals import Pairs, measure
+from ontokom_kg.ranking.signals import measure
 from ontokom_kg.ranking.training import Tensor, batches, descend, xavier
 
 MIN_LINKS = 0
 PRIOR = Path(__file__).with_name("prior.safetensors")
+GUESSING_PRIOR = PRIOR.with_name("guessing.safetensors")  # the same networks, taught a language model's signals too
 SCREEN, HIDDEN = 32, 64
 LAYERS = 2
 CONFERRING = 16
@@ -45,9 +47,13 @@ def _links(shortlist: Shortlist) -> Bools:
     return Pairs(shortlist).above(shortlist.parents).swapaxes(1, 2)
 
 
+def shipped(file: Path, number: int) -> Weights:
+    return {key[2:]: value for key, value in load_file(file).items() if key.startswith(f"{number}/")}
+
+
 def fit(lesson: Lesson, seed: int) -> Weights:
     """Adapt one of the shipped networks to this vocabulary."""
-    prior = {key[2:]: value for key, value in load_file(PRIOR).items() if key.startswith(f"{seed % PRIORS}/")}
+    prior = shipped(GUESSING_PRIOR if lesson.lexicon.guesses else PRIOR, seed % PRIORS)
     if not lesson.drills:
         return prior
     parts = on_cores(inputs, [drill.shortlist for drill in lesson.drills])

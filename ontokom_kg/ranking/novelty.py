@@ -26,8 +26,7 @@ def estimate(ensemble: Ensemble, lexicon: Lexicon, tree: Tree, concepts: Ints) -
         return (softmax(scores) * ~tree.placed[shortlist.columns(columns).parents]).sum(axis=1)
 
     sample = concepts[:: 1 + len(concepts) // SAMPLE]
-    parts = [part for half in np.array_split(sample, 2) for part in in_parts(tree, half)]
-    unplaced = np.concatenate(list(on_cores(mass, parts))).clip(1e-6, 1 - 1e-6)
+    unplaced = np.concatenate(list(on_cores(mass, in_parts(sample, SAMPLE // 2)))).clip(1e-6, 1 - 1e-6)
     for _ in range(100):
         new, old = unplaced * novelty / usual, (1 - unplaced) * (1 - novelty) / (1 - usual)
         novelty = (np.sum(new / (new + old)) + FIRMNESS * usual) / (len(new) + FIRMNESS)

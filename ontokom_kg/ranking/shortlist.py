@@ -12,6 +12,7 @@ from ontokom_kg.ranking.tree import Tree
 
 CANDIDATES = 48
 NEIGHBOURS = 48
+PART = 512  # concepts that share the work of measuring signals, much of which goes over the whole vocabulary
 CELLS = 24_000_000  # similarities that one core holds at once
 BARRED = -9.0  # below any similarity
 
@@ -51,13 +52,18 @@ class Shortlist:
         return self.memo[compute]
 
 
-def in_parts(tree: Tree, concepts: Ints) -> list[Ints]:
-    """The concepts in order, a few hundred at a time."""
-    parts = -(-len(concepts) // int(np.clip(CELLS // tree.size, 1, 512)))
-    return np.array_split(concepts, parts) if parts else []
+def in_parts(concepts: Ints, most: int = PART) -> list[Ints]:
+    return np.array_split(concepts, -(-len(concepts) // most)) if len(concepts) else []
 
 
 def shortlist_of(lexicon: Lexicon, tree: Tree, concepts: Ints, width: int = CANDIDATES) -> Shortlist:
+    found = [_search(lexicon, tree, some, width) for some in in_parts(concepts, max(1, CELLS // tree.size))]
+    parents, priority, neighbours, nearness = map(np.concatenate, zip(*found, strict=True))
+    return Shortlist(lexicon, tree, concepts, parents, priority > BARRED, neighbours, nearness)
+
+
+def _search(lexicon: Lexicon, tree: Tree, concepts: Ints, width: int) -> tuple[Ints, Floats, Ints, Floats]:
+    """The best candidates with their priority, and the nearest concepts with their nearness."""
     barred = _barred(lexicon, tree, concepts)
     spelling = lexicon.spelling
     similarity = (0.75 * lexicon.meanings[concepts]) @ lexicon.meanings.T
@@ -69,15 +75,17 @@ def shortlist_of(lexicon: Lexicon, tree: Tree, concepts: Ints, width: int = CAND
     own = spread(neighbours, softmax(nearness / 0.1), tree.size)
     votes = own @ tree.up
     named = spelling.named_in_label[concepts] + spelling.named_in_definition[concepts]
+    named += 0.5 * spelling.named_in_compound[concepts]
     named += lexicon.related[concepts] @ tree.up
     claims = (0.5 * own.sqrt() + votes.sqrt() + 0.27 * (votes @ tree.up).sqrt() + 0.3 * named.sqrt()).tocoo()
     similarity += 0.08 * np.log1p(tree.children, dtype=np.float32)
     similarity[claims.coords] += claims.data
+    if lexicon.guesses:
+        similarity += 0.04 * lexicon.guesses.of_all(concepts).clip(min=-25)
     similarity[barred] = BARRED
     similarity[lexicon.rejected[concepts].nonzero()] = BARRED
     similarity[:, lexicon.barred] = BARRED
-    parents, priority = _best(similarity, width)
-    return Shortlist(lexicon, tree, concepts, parents, priority > BARRED, neighbours, nearness)
+    return *_best(similarity, width), neighbours, nearness
 
 
 def _best(values: Floats, count: int) -> tuple[Ints, Floats]:

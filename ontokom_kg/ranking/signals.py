@@ -4,69 +4,16 @@ None depends on the encoder's dimension or on a particular word, so weights carr
 """
 
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokom_kg.ranking.arrays import Bools, Floats, Ints, lengths, pick, softmax, spread, unit
+from ontokom_kg.ranking.arrays import Bools, Floats, lengths, pick, softmax, spread, unit
+from ontokom_kg.ranking.pairs import Pairs, dots
 from ontokom_kg.ranking.shortlist import BARRED, Shortlist
 
 Signals = dict[str, np.ndarray]
 MAX_FITTED_LINKS = 5000
-
-
-class Pairs:
-    """A shortlist's pairs of concept and candidate, with the ways to read a number off each."""
-
-    def __init__(self, shortlist: Shortlist) -> None:
-        self.shortlist, self.lexicon, self.tree = shortlist, shortlist.lexicon, shortlist.tree
-        self.spelling = self.lexicon.spelling
-        self.concepts, self.parents = shortlist.concepts, shortlist.parents
-        self.distinct, self.slots = np.unique(self.parents, return_inverse=True)
-        self.real = shortlist.nearness > BARRED
-
-    def dot(self, of_concepts: Floats, of_distinct: Floats) -> Floats:
-        """From a vector for each concept and one for each distinct candidate."""
-        return _dots(of_concepts, of_distinct, self.slots)
-
-    def overlap(self, of_concepts: csr_array, of_distinct: csr_array) -> Floats:
-        return np.take_along_axis((of_concepts @ of_distinct.T).toarray(), self.slots, 1)
-
-    def cell(self, matrix: csr_array) -> Floats:
-        return pick(matrix[self.concepts], self.parents)
-
-    def reverse_cell(self, matrix: csr_array) -> Floats:
-        return self.cell(csr_array(matrix.T))
-
-    def lead(self, values: Floats) -> Floats:
-        """How far each candidate is behind the best."""
-        return np.where(self.shortlist.valid, values, -1).max(axis=1, keepdims=True) - values
-
-    def above(self, others: Ints) -> Bools:
-        """For each concept, which of its candidates are parents of which of its `others`."""
-        (rows, width), (row, slot) = self.parents.shape, self.shortlist.valid.nonzero()
-        slots = np.zeros((rows, self.tree.size), np.uint8)  # 0 for a concept that is no candidate
-        slots[row, self.parents[row, slot]] = slot + 1
-        other, parent = self.tree.up[others.ravel()].nonzero()
-        row, column = np.divmod(other, others.shape[1])
-        found = np.zeros((rows, width + 1, others.shape[1]), bool)
-        found[row, slots[row, parent], column] = True
-        return found[:, 1:]
-
-    def near(self, temperature: float) -> csr_array:
-        """For each concept, weights on its neighbours that add up to one."""
-        return spread(self.shortlist.neighbours, softmax(self.shortlist.nearness / temperature), self.tree.size)
-
-    @cached_property
-    def down(self) -> csr_array:
-        return self.tree.mean_down[self.distinct]
-
-
-def _dots(rows: Floats, table: Floats, slots: Ints) -> Floats:
-    if len(table) < 2500:  # one product is then quicker than gathering
-        return np.take_along_axis(rows @ table.T, slots, 1)
-    return np.stack([table[some] @ row for row, some in zip(rows, slots, strict=True)])
 
 
 def similarity(pairs: Pairs) -> Signals:
@@ -143,8 +90,8 @@ def votes(pairs: Pairs) -> Signals:
     """The nearest concepts vote for themselves, their parents and their further ancestors."""
     lexicon, tree, shortlist = pairs.lexicon, pairs.tree, pairs.shortlist
     neighbours, nearness = shortlist.neighbours, shortlist.nearness
-    by_label = np.where(pairs.real, _dots(lexicon.names[pairs.concepts], lexicon.names, neighbours), BARRED)
-    by_text = np.where(pairs.real, _dots(lexicon.senses[pairs.concepts], lexicon.senses, neighbours), BARRED)
+    by_label = np.where(pairs.real, dots(lexicon.names[pairs.concepts], lexicon.names, neighbours), BARRED)
+    by_text = np.where(pairs.real, dots(lexicon.senses[pairs.concepts], lexicon.senses, neighbours), BARRED)
     near = lexicon.meanings[neighbours] * pairs.real[..., None]
     by_meaning = near @ lexicon.meanings[pairs.concepts, :, None]
     # Regression on the neighbours shares one vote among those that say the same.
@@ -198,6 +145,10 @@ def labels(pairs: Pairs) -> Signals:
         "parts_linked": pairs.overlap(spelling.named_in_label[concepts] @ tree.up, spelling.named_in_label[distinct]),
         "length": np.log1p(spelling.length[pairs.parents]),
         "own_length": np.log1p(spelling.length[concepts, None]),
+        "compound": pairs.cell(spelling.named_in_compound),
+        "head_compound": pick(spelling.in_compound[concepts], spelling.head[pairs.parents]),
+        "child_compound": pick(spelling.named_in_compound[concepts] @ tree.up, pairs.parents).clip(max=1),
+        "compound_count": np.log1p(spelling.in_compound.sum(axis=0))[spelling.head[pairs.parents]],
         **_habit(pairs, "named", spelling.named_in_label),
         **_habit(pairs, "as_head", spelling.named_as_head),
     }
@@ -277,7 +228,50 @@ def structure(pairs: Pairs) -> Signals:
     }
 
 
-GROUPS: tuple[Callable[[Pairs], Signals], ...] = (similarity, family, votes, labels, definitions, structure)
+def guesses(pairs: Pairs) -> Signals:
+    """Does a language model expect the candidate's words above the concept, and the same above its children?"""
+    if not (known := pairs.lexicon.guesses):
+        return {}
+    tree, concepts, parents = pairs.tree, pairs.concepts[:, None], pairs.parents
+    words, counted = known.words[parents], known.counted[parents]
+    chances, reverse = known.chances(concepts, parents), known.chances(parents, concepts)
+    surprise = chances - known.usual[words]
+    shared = (words[..., None] == known.words[concepts][..., None, :]).any(axis=-1)
+
+    def mean(values: Floats, chosen: Bools = counted) -> Floats:
+        return (values * chosen).sum(axis=-1) / chosen.sum(axis=-1).clip(min=1)
+
+    found = {"head": chances[..., -1], "all": mean(chances), "best": chances.max(axis=-1), "surprise": mean(surprise)}
+    found |= {f"{name}_lead": pairs.lead(values + 100) for name, values in found.items()}
+    found |= {
+        "first": chances[..., 0],
+        "worst": chances.min(axis=-1),
+        "head_surprise": surprise[..., -1],
+        "new": mean(chances + 10, counted & ~shared),
+        "new_surprise": mean(surprise, counted & ~shared),
+        "popular": mean(known.popular[words]),
+        "head_popular": known.popular[words[..., -1]],
+        "least_popular": known.popular[words].min(axis=-1),
+        "own_popular": mean(known.popular[known.words[concepts]], known.counted[concepts]),
+        "reverse": mean(reverse, known.counted[concepts]),
+        "reverse_head": reverse[..., -1],
+        "echo": mean(known.echo[parents]),
+    }
+    own = known.distinctive(known.states[pairs.concepts])
+    children = pairs.dot(own, known.distinctive(pairs.down @ known.states)) * (tree.children[parents] > 0)
+    near, slots = np.unique(pairs.shortlist.neighbours, return_inverse=True)
+    alike = dots(own, known.distinctive(known.states[near]), slots)
+    cast = spread(pairs.shortlist.neighbours, softmax((alike + pairs.shortlist.nearness) / 0.12), tree.size)
+    return found | {
+        "alike": pairs.dot(own, known.distinctive(known.states[pairs.distinct])),
+        "children": children,
+        "children_lead": pairs.lead(children),
+        "votes1": np.arcsinh(50 * pick(cast @ tree.up, parents)),
+        "votes2": np.arcsinh(50 * pick(cast @ tree.up @ tree.mean_up, parents)),
+    }
+
+
+GROUPS: tuple[Callable[[Pairs], Signals], ...] = (similarity, family, votes, labels, definitions, structure, guesses)
 
 
 def measure(shortlist: Shortlist) -> Signals:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontokom_kg.ranking.arrays import Floats, Ints, scale_rows, shares, sparse
+from ontokom_kg.ranking.arrays import Floats, Ints, marked, scale_rows, shares, sparse
 from ontokom_kg.ranking.words import FUNCTION_WORDS, Stems, Words, head_last
 from ontokom_kg.types import Concept
 
@@ -57,6 +57,7 @@ class Spelling:
             **{f"suffix{n}": _classes(np.array([word[-n:] for word in vocabulary])[head]) for n in SUFFIXES},
         }
         self._read_labels(names)
+        self._read_compounds(vocabulary)
         self._read_definitions(definitions, written, stems)
         self.surface = csr_array(hstack([self.letters, self.terms])) * 0.5**0.5
         self.surface_t = csr_array(self.surface.T)
@@ -70,6 +71,16 @@ class Spelling:
         inside, last = length < names.counts[text], names.position[place] + length == names.counts[text]
         self.named_in_label = self._pairs(text, name, covered * inside)
         self.named_as_head = self._pairs(text, name, covered * inside * last)
+
+    def _read_compounds(self, vocabulary: Sequence[str]) -> None:
+        """`in_compound` has the words in which each head word ends: "physics" for "astrophysics"."""
+        number = {word: column for column, word in enumerate(vocabulary)}
+        ends = ((row, word[-n:]) for row, word in enumerate(vocabulary) for n in range(3, min(len(word) - 2, 20)))
+        parts = marked([(row, number[end]) for row, end in ends if end in number], (len(number), len(number)))
+        self.in_compound = parts[self.head]
+        single = np.flatnonzero(self.length == 1)
+        words, first = np.unique(self.head[single], return_index=True)
+        self.named_in_compound = self.in_compound @ sparse(words, single[first], (len(number), self.size))
 
     def _read_definitions(self, definitions: Words, names: Words, stems: Stems) -> None:
         """The parent tends to end the first phrase after "is": "a pine is an evergreen tree with needles"."""

@@ -1,7 +1,9 @@
 """Vectors on disk, by text. SQLite keeps them whole through crashes and between processes."""
 
+import hashlib
+import re
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -9,8 +11,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokom_kg.errors import InputError
+from ontokom_kg.types import Progress, quiet
+
+Runtime = Callable[[Sequence[str]], NDArray[np.float32]]
 
 LOOKUPS = 999  # parameters that any SQLite takes in one query
+
+
+def model_name(model: str, version: int) -> str:
+    """For a hub name or a folder. It changes when the folder's files do."""
+    if not Path(model).is_dir():
+        return f"{model}@{version}"
+    files = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in Path(model).iterdir() if f.is_file()]
+    return f"{model}@{hashlib.sha256(repr(sorted(files)).encode()).hexdigest()[:12]}.{version}"
+
+
+def model_folder(cache: Path, name: str) -> Path:
+    return cache / "encoders" / re.sub(r"[^\w.@-]+", "--", name)[-120:]
 
 
 class VectorCache:
@@ -19,7 +36,23 @@ class VectorCache:
     def __init__(self, file: Path) -> None:
         self.file = file
 
-    def read(self, texts: Sequence[str]) -> dict[str, bytes]:
+    def vectors(
+        self, texts: Sequence[str], compute: Runtime, step: int, stage: str = "", progress: Progress = quiet
+    ) -> NDArray[np.float32]:
+        """A row for each of one or more texts. The missing ones are computed and stored `step` at a time."""
+        known = self._read(texts)
+        missing = sorted(set(texts).difference(known), key=lambda text: (len(text), text))
+        for done in range(0, len(missing), step):
+            progress(stage, done, len(missing))
+            some = missing[done : done + step]
+            known |= self._write(some, compute(some))
+        if missing:
+            progress(stage, len(missing), len(missing))
+        # Fresh vectors take the cache's rounding too, so a warm run equals a cold one.
+        halves = np.frombuffer(b"".join(map(known.__getitem__, texts)), np.float16)
+        return halves.reshape(len(texts), -1).astype(np.float32)
+
+    def _read(self, texts: Sequence[str]) -> dict[str, bytes]:
         """Those of the texts that are stored, each with its vector's bytes."""
         found: dict[str, bytes] = {}
         with self._connect() as database:
@@ -29,8 +62,7 @@ class VectorCache:
                 found.update(database.execute(query, some))
         return found
 
-    def write(self, texts: Sequence[str], vectors: NDArray[np.float32]) -> dict[str, bytes]:
-        """Store the vectors, and return them as `read` would."""
+    def _write(self, texts: Sequence[str], vectors: NDArray[np.float32]) -> dict[str, bytes]:
         rows = dict(zip(texts, map(np.ndarray.tobytes, vectors.astype(np.float16)), strict=True))
         with self._connect() as database:
             database.executemany("INSERT OR IGNORE INTO vectors VALUES (?, ?)", rows.items())

@@ -1,4 +1,4 @@
-"""The encoder that the settings ask for: sentence encoders, word vectors, or several side by side."""
+"""The encoder that the settings ask for: sentence encoders, word vectors, or several side by side; and a guesser."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
 from ontokom_kg.types import Encoder, Progress, quiet
-from ontokom_kg.vectors.encoder import LARGER, open_encoder
+from ontokom_kg.vectors.encoder import LARGER, is_english, open_encoder
+from ontokom_kg.vectors.guesser import ENGLISH, LanguageModel
 
 
 class SideBySide:
@@ -35,4 +36,8 @@ def chosen_encoder(config: Config, language: str) -> Encoder:
         parts.append(WordVectors.load(Path(config.word_vectors)))
     if not parts:
         raise InputError('With encoder = "none", the ranker needs `word_vectors`. Set one of the two.')
-    return parts[0] if len(parts) == 1 else SideBySide(parts)
+    encoder = parts[0] if len(parts) == 1 else SideBySide(parts)
+    guesser = config.guesser
+    if guesser == "auto":
+        guesser = ENGLISH if config.encoder == "auto" and config.effort == "high" and is_english(language) else "none"
+    return encoder if guesser == "none" else LanguageModel(encoder, guesser, config.cache_folder)

@@ -2,7 +2,7 @@
 
 import os
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,8 +13,7 @@ from numpy.typing import NDArray
 
 from ontokom_kg.cores import CORES, on_cores
 from ontokom_kg.errors import MissingError
-
-Runtime = Callable[[Sequence[str]], NDArray[np.float32]]
+from ontokom_kg.vectors.cache import Runtime
 
 MAX_TOKENS = 128
 BATCH_TOKENS = 384  # a batch's activations then stay in the processor's cache
@@ -58,8 +57,8 @@ def fetch(model: str) -> Path:
         return Path(snapshot_download(model, allow_patterns=MODEL_FILES, ignore_patterns=["onnx/*", "openvino/*"]))
     except Exception as error:  # the hub's client raises its own types, its HTTP library's and the system's
         raise MissingError(
-            f"The encoder {model} is no folder and cannot be downloaded: {str(error).partition(chr(10))[0]} "
-            "Check its name and the network, or copy the model here and set the encoder to its folder."
+            f"The model {model} is no folder and cannot be downloaded: {str(error).partition(chr(10))[0]} "
+            "Check its name and the network, or copy the model here and name its folder in the config."
         ) from error
 
 

@@ -11,7 +11,7 @@ def curve(*groups):
     """From groups of a confidence, the number right and the number wrong."""
     rows = [(level, n < right) for level, right, wrong in groups for n in range(right + wrong)]
     confidence, right = (np.array(column)[:, None] for column in zip(*rows, strict=True))
-    return precision_curve(confidence, right)
+    return precision_curve(confidence, right, np.ones(len(rows)))
 
 
 def test_overconfident_scores_are_calibrated():
@@ -27,9 +27,16 @@ def test_the_interval_is_wilsons():
 
 
 def test_a_threshold_needs_evidence():
-    assert threshold(curve((0.95, 10, 0)), 0.9) is None
+    assert threshold(curve((0.95, 8, 0)), 0.9) is None
+    assert threshold(curve((0.95, 890, 110)), 0.9) is None
     assert threshold(curve((0.95, 27, 3)), 0.9) is None
     assert threshold(curve((0.95, 30, 0), (0.85, 10, 20)), 0.9) == 0.86
+
+
+def test_a_concept_asked_again_adds_no_evidence():
+    assert precision_curve(np.full((30, 1), 0.9), np.arange(30)[:, None] > 2, np.full(30, 1 / 3))[90] == pytest.approx(
+        (0.9, 0.9, 10)
+    )
 
 
 def test_easy_links_do_not_carry_hard_ones():

@@ -32,6 +32,11 @@ def test_the_head_of_a_label(language, child, head, modifier):
     assert (found.named_in_label.toarray()[0] > 0).tolist() == [False, True, True]
 
 
+def test_a_compound_names_its_last_part():
+    found = spelling(("Luftverschmutzung",), ("Luft",), ("Verschmutzungen",), ("Verschmutzung",), language="de")
+    assert found.named_in_compound.nonzero()[1].tolist() == [3]
+
+
 def test_a_definition_names_its_genus_first_also_by_a_synonym():
     found = spelling(
         ("pine", "A pine, or deal, is an evergreen conifer with needles."),
@@ -50,11 +55,20 @@ def test_a_definition_names_its_genus_first_also_by_a_synonym():
 def test_a_drill_hides_every_answer_and_has_the_novelty_asked_for(novelty):
     rng = np.random.default_rng(0)
     whole = tree(5000, [(child, (child - 1) // 5) for child in range(1, 5000)])
-    rest, hidden = drills.hide(whole, rng.permutation(np.arange(1, 5000))[:500], novelty, rng)
-    assert not rest.placed[hidden].any()
-    assert np.mean(np.isin((hidden - 1) // 5, hidden) | ~rest.present[(hidden - 1) // 5]) == pytest.approx(
-        novelty, abs=0.08
-    )
+    shares = []
+    for _ in range(20):
+        rest, hidden = drills.hide(whole, rng.permutation(np.arange(1, 5000))[:500], novelty, rng)
+        assert not rest.placed[hidden].any()
+        shares.append(np.mean(np.isin((hidden - 1) // 5, hidden) | ~rest.present[(hidden - 1) // 5]))
+    assert np.mean(shares) == pytest.approx(novelty, abs=0.06)
+
+
+def test_a_hidden_concepts_children_do_not_give_its_place_away():
+    rng = np.random.default_rng(0)
+    whole = tree(2000, [(child, (child - 1) // 3) for child in range(1, 2000)])
+    rest, hidden = drills.hide(whole, rng.permutation(np.arange(1, 2000))[:400], 0, rng)
+    assert whole.children[hidden].any()
+    assert rest.links.tolist() == [link for link in whole.links.tolist() if link[0] not in hidden]
 
 
 def test_the_surer_concept_keeps_its_choice_and_no_cycle_forms():

@@ -77,11 +77,13 @@ def test_the_other_architectures_compile_alike(kind, local_model, tmp_path):
     assert np.linalg.norm(runtime([text]) - expected) < 0.05 * np.linalg.norm(expected)
 
 
-def test_high_effort_adds_a_larger_encoder_unless_one_is_named(tmp_path):
-    def name(**settings):
-        return chosen_encoder(Config(cache=str(tmp_path), **settings), "en").name
+def test_high_effort_adds_larger_models_unless_an_encoder_is_named(tmp_path):
+    def name(language="en", **settings):
+        return chosen_encoder(Config(cache=str(tmp_path), **settings), language).name
 
     assert name(effort="high").startswith(f"{name()} + {LARGER[ENGLISH]}")
+    assert name(effort="high").startswith(f"{name(effort='high', guesser='none')} with ")
+    assert name("fr", effort="high") == name("fr", effort="high", guesser="none")
     assert name(effort="high", encoder=ENGLISH) == name()
 
 

@@ -1,0 +1,49 @@
+"""What a language model expects the concepts' broader terms to be, as the log-probabilities of the labels' words."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from ontokom_kg.ranking.arrays import Floats, Ints, shares, spread, unit
+from ontokom_kg.ranking.words import FUNCTION_WORDS
+from ontokom_kg.types import Guesser, Progress
+
+WORDS = 4
+SAMPLE = 1000
+
+
+class Guesses:
+    """`words[concept]` are the first words of its label, and then its head word. `counted` masks the repeated ones.
+
+    For each word, `usual` is its mean log-probability over the vocabulary, and `popular` the log of its mean chance.
+    `echo[concept]` is how much it expects its own words.
+    """
+
+    def __init__(self, labels: Sequence[str], heads: Sequence[str], guesser: Guesser, progress: Progress) -> None:
+        skipped, rows = set(FUNCTION_WORDS.split()), []
+        for label, head in zip(labels, heads, strict=True):
+            opening = [word for word in re.findall(r"\w+", label) if word not in skipped][: WORDS - 1]
+            rows.append([*opening, *[head or label] * (WORDS - len(opening))])
+        distinct, self.words = np.unique(np.array(rows, object), return_inverse=True)
+        self.counted = ~np.tril(self.words[:, :, None] == self.words[:, None, :], -1).any(axis=2)
+        self.bags = shares(spread(self.words, self.counted, len(distinct)))
+        self.states, self.answers = guesser.guess(labels, progress), guesser.answers(distinct.tolist())
+        self.centre = self.states.mean(axis=0)
+        self.usual = self.answers @ self.centre
+        self.echo = np.column_stack([np.einsum("ij,ij->i", self.states, self.answers[word]) for word in self.words.T])
+        sample = self.states[:: 1 + len(labels) // SAMPLE]
+        self.popular = np.log(np.exp(self.answers @ sample.T).mean(axis=1) + 1e-9)
+
+    def chances(self, guessing: Ints, guessed: Ints) -> Floats:
+        """For two arrays of concepts that broadcast, how much each of the first expects each word of the second."""
+        concepts, rows = np.unique(guessing, return_inverse=True)
+        words, columns = np.unique(self.words[guessed], return_inverse=True)
+        return (self.states[concepts] @ self.answers[words].T)[rows[..., None], columns]
+
+    def of_all(self, guessing: Ints) -> Floats:
+        """How much each of these concepts expects the mean word of every concept."""
+        return (self.bags @ (self.answers @ self.states[guessing].T)).T
+
+    def distinctive(self, states: Floats) -> Floats:
+        return unit(states - self.centre)
