@@ -2,7 +2,7 @@
 
     python -m benchmarks.placement SHARED OUT [--only accuracy confidence ...]
 
-All of them take about an hour on two cores. Results are kept in OUT: empty it after changing the ranker.
+All of them take about an hour and a half on two cores. Results are kept in OUT: empty it after changing the ranker.
 """
 
 import argparse
@@ -21,8 +21,8 @@ SEEDS = 0, 1, 2
 Rows = Iterator[Sequence[Any]]
 
 
-def default(runs: Runs, task: str) -> list[Result]:
-    return [runs.place(task, "default", "normal", seed) for seed in SEEDS]
+def default(runs: Runs, task: str, effort: str = "normal") -> list[Result]:
+    return [runs.place(task, "default", effort, seed) for seed in SEEDS]
 
 
 def mean(results: list[Result], key: str) -> float:
@@ -39,7 +39,7 @@ def accuracy(runs: Runs) -> Rows:
     figures = []
     for task, published in TASKS.items():
         ours, count = default(runs, task), runs.stock(task)["concepts"]
-        high, high5 = (mean([runs.place(task, "default", "high", s) for s in SEEDS], key) for key in ("top1", "top5"))
+        high, high5 = (mean(default(runs, task, "high"), key) for key in ("top1", "top5"))
         stock, cnn = runs.stock(task)["top1"], runs.place(task, "cnn", "normal", 0)["top1"]
         top1, top5 = mean(ours, "top1"), mean(ours, "top5")
         figures.append((stock, cnn, top1, top5, high, high5))
@@ -48,16 +48,17 @@ def accuracy(runs: Runs) -> Rows:
 
 
 def confidence(runs: Runs) -> Rows:
-    yield "Task", "Calibration error", "Seeds with a threshold", "Asserted", "% of concepts", "% right"
+    yield "Task", *(f"{name}{how}" for how in ("", ", high") for name in ("Error", "% asserted", "% right"))
     pools = {task: [task] for task in TASKS}
     pools |= {"the first seven": [task for task in TASKS if task not in REALLY_NEW], "uat and edam": list(REALLY_NEW)}
     for name, tasks in pools.items():
-        ours = [result for task in tasks for result in default(runs, task)]
-        asserted, right, concepts = (len(tasks) * mean(ours, key) for key in ("asserted", "asserted_right", "concepts"))
-        measured = sum(result["threshold"] is not None for result in ours)
-        own = (mean(ours, "calibration_error"), measured) if name in TASKS else ("", "")
-        precision = with_interval(100 * right / asserted, asserted) if asserted else ""
-        yield name, *own, asserted, 100 * asserted / concepts, precision
+        cells: list[Any] = []
+        for effort in "normal", "high":
+            ours = [result for task in tasks for result in default(runs, task, effort)]
+            asserted, right, count = (len(tasks) * mean(ours, k) for k in ("asserted", "asserted_right", "concepts"))
+            cells += [mean(ours, "calibration_error") if name in TASKS else "", 100 * asserted / count]
+            cells.append(with_interval(100 * right / asserted, asserted) if asserted else "")
+        yield name, *cells
 
 
 def reviews(runs: Runs) -> Rows:
@@ -93,6 +94,9 @@ def worth(runs: Runs) -> Rows:
         name, whole = ("the offset CNN", "default") if group == "network" else (group, "network")
         changes = [result[group] - result[whole] for result in found]
         yield name, np.mean(changes), min(changes)
+    english = [task for task in TASKS if not task.endswith("-fr")]
+    changes = [runs.leave_out(task)["network"] - runs.with_guesses(task)["network"] for task in english]
+    yield "guesses, on the English tasks", np.mean(changes), min(changes)
 
 
 def induction(runs: Runs) -> Rows:

@@ -20,6 +20,7 @@ from ontokom_kg.ranking import network, signals
 from ontokom_kg.ranking.model import Course
 from ontokom_kg.tables import Table
 from ontokom_kg.types import quiet
+from ontokom_kg.vectors import guesser
 from ontokom_kg.workflows.enrich import _sure
 from ontokom_kg.workflows.suggest import ranked, survey
 from ontokom_kg.workflows.training import trained
@@ -38,6 +39,11 @@ def kept(run: Callable[..., Result]) -> Callable[..., Result]:
         return json.loads(file.read_text())
 
     return recall
+
+
+def _top1(course: Course, scorer: str) -> float:
+    held_out = course.train(scorer)[1]
+    return 100 * np.average(held_out.right[:, 0], weights=held_out.weights)
 
 
 @dataclass(frozen=True)
@@ -85,20 +91,21 @@ class Runs:
     def leave_out(self, task: str) -> Result:
         """Top-1 on hidden links, as `evaluate` measures it: whole, and adapted again without each group of signals."""
         course = Course(*read(self.vocabulary(task)), "normal", 0, quiet)
-
-        def top1(scorer: str) -> float:
-            held_out = course.train(scorer)[1]
-            return 100 * np.average(held_out.right[:, 0], weights=held_out.weights)
-
-        found = {"default": top1("default"), "network": top1("network")}
+        found = {scorer: _top1(course, scorer) for scorer in ("default", "network")}
         groups = np.array([name.partition(".")[0] for name in signals.measure(course.drills[0].shortlist)])
         prior, muted = load_file(network.PRIOR), self.out / "muted.safetensors"
         for group in dict.fromkeys(groups.tolist()):
             flat = {key: np.where(groups == group, np.inf, prior[key]) for key in prior if key.endswith("/deviation")}
             save_file(prior | flat, muted)
             with patch.object(network, "PRIOR", muted):
-                found[group] = top1("network")
+                found[group] = _top1(course, "network")
         return found
+
+    @kept
+    def with_guesses(self, task: str) -> Result:
+        """The same for the network with the guesser, and nothing else of high effort."""
+        hierarchy, encoder = read(self.vocabulary(task), guesser=guesser.ENGLISH)
+        return {"network": _top1(Course(hierarchy, encoder, "normal", 0, quiet), "network")}
 
     @kept
     def induce(self, name: str, scorer: str, effort: str) -> Result:

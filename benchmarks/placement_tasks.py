@@ -22,7 +22,7 @@ REALLY_NEW = "uat", "edam"  # added in later releases; the others' links were hi
 TERM_LISTS = "environment_eurovoc", "science_wordnet", "food_wordnet"
 
 
-def read(file: Path) -> tuple[Hierarchy, Encoder]:
-    with opened(Path(), quiet, file) as workspace:
+def read(file: Path, **settings: str) -> tuple[Hierarchy, Encoder]:
+    with opened(Path(), quiet, file, **settings) as workspace:
         hierarchy = survey(workspace, workspace.read()).hierarchy
         return hierarchy, workspace.encoder(hierarchy.language)

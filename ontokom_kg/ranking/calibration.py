@@ -12,7 +12,7 @@ Curve = list[tuple[float, float, int]]  # a confidence; the precision and the nu
 
 WARINESS = 1.5
 CAUTION = 1.28  # standard errors: nine times in ten, the true precision is above the one that is relied on
-SLACK = 0.5  # of the allowed risk, by which that one may fall short of the precision
+SLACK = 0.5  # of the allowed risk
 
 
 @dataclass(frozen=True)
@@ -82,21 +82,23 @@ def precision_curve(confidence: Floats, right: Bools, weights: Floats) -> Curve:
     return [(level, min(hits / count, 1), round(count)) for level, hits, count in counts if round(count)]
 
 
-def threshold(curve: Curve, precision: float, slack: float = SLACK) -> float | None:
+def threshold(curve: Curve, precision: float, strict: bool = False) -> float | None:
     """The lowest confidence above which the precision was reached, on links enough to rule out a much lower one.
 
-    Easy links must not carry hard ones, which a later batch may hold alone: no single link may have more than twice
-    the risk that is allowed on average.
+    No single link may be that much less sure: easy links must not carry hard ones, which a later batch may hold alone.
     """
-    floor, least = max(0.5, round(2 * precision - 1, 6)), precision - slack * (1 - precision)
+    floor = max(0.5, round(precision - SLACK * (1 - precision), 6))
+    least = precision if strict else min(floor, precision)
     reached = ((level, share, count) for level, share, count in curve if level >= floor and share >= precision)
     return min((level for level, share, count in reached if interval(share, count, CAUTION)[0] >= least), default=None)
 
 
 def review_threshold(reviews: Sequence[Review], precision: float) -> float | None:
-    """The threshold that reviewers' verdicts bear out. Unlike drills they are no harder than the job, so no slack."""
+    """The threshold that reviewers' verdicts bear out. They must prove the precision itself."""
     confidence, right = np.reshape([(review.confidence, review.accepted) for review in reviews], (-1, 2)).T
-    return threshold(precision_curve(confidence[:, None], right[:, None] > 0, np.ones(len(right))), precision, 0)
+    return threshold(
+        precision_curve(confidence[:, None], right[:, None] > 0, np.ones(len(right))), precision, strict=True
+    )
 
 
 def interval(share: float, count: int, errors: float = 1.96) -> tuple[float, float]:

@@ -8,6 +8,7 @@ from ontokom_kg.ranking.shortlist import BARRED, Shortlist
 
 NEAREST = 10
 SAME_LABEL = 0.97  # cosine
+EXPECTED = 0.03  # the chance of a word
 
 
 def duplicates(shortlist: Shortlist) -> Bools:
@@ -31,6 +32,9 @@ def explain(shortlist: Shortlist) -> list[list[tuple[str, ...]]]:
         "named in its definition": pairs.cell(spelling.named_in_definition) > 0,
         "the concept nearest to it in meaning": shortlist.parents == nearest[:, :1],
     }
+    if lexicon.guesses:
+        chances = lexicon.guesses.chances(shortlist.concepts[:, None], shortlist.parents)
+        facts["a language model expects such a broader term"] = chances.mean(axis=-1) > np.log(EXPECTED)
     under = pairs.above(nearest) & (shortlist.nearness[:, None, :NEAREST] > BARRED)
     similarity = pairs.dot(lexicon.texts[pairs.concepts], lexicon.texts[pairs.distinct])
 

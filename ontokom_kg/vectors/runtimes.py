@@ -17,7 +17,7 @@ from ontokom_kg.vectors.cache import Runtime
 
 MAX_TOKENS = 128
 BATCH_TOKENS = 384  # a batch's activations then stay in the processor's cache
-MODEL_FILES = ["*.json", "*.txt", "*.model", "model.safetensors", "*_Dense/*.safetensors"]
+MODEL_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors", "*_Dense/*.safetensors"]
 
 
 def start(model: str, compiled: Path) -> Runtime:

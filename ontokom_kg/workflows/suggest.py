@@ -110,6 +110,9 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool)
             reasons = (s.cnn and round(s.cnn, 4), s.evidence) if explain else ()
             rows.append((child, label, s.rank, s.parent, vocabulary.label(s.parent), round(s.confidence, 4), *reasons))
     notes += [] if targets else ["No concept is unlinked. `ontokom scan` says why; --term places a new one."]
+    config = workspace.config
+    if not known.links and known.language == "en" and (config.effort, config.guesser) == ("normal", "auto"):
+        notes.append("With no links to learn from, --effort high places terms far better. It downloads 1.2 GB.")
     return Table([*COLUMNS, *(("cnn", "evidence") if explain else ())], rows, {"concepts": len(targets)}, notes)
 
 

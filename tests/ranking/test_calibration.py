@@ -40,7 +40,7 @@ def test_a_concept_asked_again_adds_no_evidence():
 
 
 def test_easy_links_do_not_carry_hard_ones():
-    assert threshold(curve((0.99, 1000, 0), (0.6, 30, 20)), 0.9) == 0.8
+    assert threshold(curve((0.99, 1000, 0), (0.6, 30, 20)), 0.9) == 0.85
 
 
 def test_reviews_count_as_they_add_up():
@@ -56,4 +56,4 @@ def test_reviews_can_prove_a_threshold():
     def after(right, wrong):
         return review_threshold([Review(n, 0, 1, 0.93, accepted=n < right) for n in range(right + wrong)], 0.9)
 
-    assert [after(0, 0), after(10, 0), after(20, 0), after(20, 5)] == [None, None, 0.8, None]
+    assert [after(0, 0), after(10, 0), after(20, 0), after(20, 5)] == [None, None, 0.85, None]

@@ -44,8 +44,11 @@ def test_a_term_list_is_ordered_by_what_the_model_knows(tmp_path):
     }
     expected = {term: kind for kind, terms in kinds.items() for term in terms}
     (file := tmp_path / "terms.txt").write_text("\n".join([*kinds, *expected, "thing", "?"]))
-    rows = Project(tmp_path, guesser=SMALL).suggest(file, top=1)
+    rows = Project(tmp_path, guesser=SMALL).suggest(file, top=1, explain=True)
     assert sum(expected.get(row["label"]) == row["parent_label"] for row in rows) >= 7
+    assert all("language model" in row["evidence"] for row in rows if row["label"] in ("trout", "waltz"))
+    assert "--effort high" not in " ".join(rows.notes)
+    assert "--effort high" in " ".join(Project(tmp_path).suggest(file).notes)
 
 
 def test_a_folder_without_a_language_model_is_reported(tmp_path):
