@@ -87,7 +87,7 @@ class Speed:
             yield f"an idle pass, {name}", median(idle), "its cold pass", cold, ""
             project.pause()
             click = median(Cost(decision_seconds(daemon), idle[0].mebibytes) for _ in range(9))
-        shell = timed(*ONTOKOM, "review", "accept", project.review_list().rows[0][0], folder=folder)
+        shell = timed(*ONTOKOM, "review", "accept", next(iter(project.review_list()))["concept"], folder=folder)
         yield f"a decision on the page, and the next page, {name}", click, "`review accept`", shell, ""
         terms = "graph neural network", "prompt caching", "vector database"
         term = median(timed(*ONTOKOM, "suggest", "--term", term, folder=folder) for term in terms)

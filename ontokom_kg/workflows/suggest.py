@@ -112,7 +112,7 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool)
     notes += [] if targets else ["No concept is unlinked. `ontokom scan` says why; --term places a new one."]
     config = workspace.config
     if not known.links and known.language == "en" and (config.effort, config.guesser) == ("normal", "auto"):
-        notes.append("With no links to learn from, --effort high places terms far better. It downloads 1.2 GB.")
+        notes.append("With no links to learn from, --effort high places terms far better. It downloads 1.1 GB.")
     return Table([*COLUMNS, *(("cnn", "evidence") if explain else ())], rows, {"concepts": len(targets)}, notes)
 
 
