@@ -21,7 +21,8 @@ def sorted_out(quads: list[ox.Quad]) -> list[ox.Quad]:
     records = set(filter(is_record, triples))
     links = links_among(set(triples) - records, Ledger.read(records))
     ours = dict.fromkeys(links, graph(LINKS_GRAPH)) | dict.fromkeys(records, graph(PROVENANCE_GRAPH))
-    return [ox.Quad(*quad.triple, ours.get(it, quad.graph_name)) for quad, it in zip(quads, triples, strict=True)]
+    pairs = zip(quads, triples, strict=True)
+    return [ox.Quad(q.subject, q.predicate, q.object, ours.get(triple, q.graph_name)) for q, triple in pairs]
 
 
 def placed(dataset: Dataset, quads: list[ox.Quad], named: set[str]) -> list[ox.Quad]:
