@@ -16,7 +16,7 @@ from ontokom_kg.graph.blanks import stable_names
 from ontokom_kg.graph.commit import commit, reread
 from ontokom_kg.graph.dataset import Dataset, is_ours
 from ontokom_kg.graph.files import limits, rdf, sheets
-from ontokom_kg.graph.names import OK, OWL, RDF
+from ontokom_kg.graph.names import OWL, RDF, RUN
 from ontokom_kg.graph.states import require_concepts
 from ontokom_kg.graph.texts import MAX_LABEL
 from ontokom_kg.graph.vocabulary import Vocabulary, build
@@ -58,7 +58,7 @@ def load(dataset: Dataset, paths: Sequence[Path], whole: bool = True) -> Loaded:
     if terms:
         notes += term_lists.adding(vocabulary, terms)[1]
     if quads:
-        runs = arriving.intersection(run for run, kind in known.user[RDF.type] if kind == OK.Run)
+        runs = {iri for iri in arriving if iri.startswith(RUN)}
         if runs and vocabulary.ledger.runs and runs != vocabulary.ledger.runs.keys():
             raise InputError(
                 "The file holds runs and decisions, and this project has others. Load it into a new project."
