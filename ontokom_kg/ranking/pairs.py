@@ -32,7 +32,7 @@ class Pairs:
 
     def lead(self, values: Floats) -> Floats:
         """How far each candidate is behind the best."""
-        return np.where(self.shortlist.valid, values, -1).max(axis=1, keepdims=True) - values
+        return values.max(axis=1, keepdims=True, where=self.shortlist.valid, initial=values.min()) - values
 
     def above(self, others: Ints) -> Bools:
         """For each concept, which of its candidates are parents of which of its `others`."""

@@ -242,7 +242,7 @@ def guesses(pairs: Pairs) -> Signals:
         return (values * chosen).sum(axis=-1) / chosen.sum(axis=-1).clip(min=1)
 
     found = {"head": chances[..., -1], "all": mean(chances), "best": chances.max(axis=-1), "surprise": mean(surprise)}
-    found |= {f"{name}_lead": pairs.lead(values + 100) for name, values in found.items()}
+    found |= {f"{name}_lead": pairs.lead(values) for name, values in found.items()}
     found |= {
         "first": chances[..., 0],
         "worst": chances.min(axis=-1),

@@ -67,7 +67,7 @@ def ranked(
 
     number = {concept.iri: position for position, concept in enumerate(known.concepts)}
     rows = ranker.model.rank(known, ranker.encoder, [number[iri] for iri in targets], top + SPARE, workspace.progress)
-    # On a vocabulary's newest concepts, sure links fail twice as often as on hidden ones. Only reviews can vouch there.
+    # Hidden links can flatter a batch of new families. Only reviews can vouch there.
     precision = workspace.config.precision
     usual, proven = ranker.model.threshold(precision) or inf, review_threshold(known.reviews, precision) or inf
     suggestions: dict[str, list[Suggestion]] = {}
@@ -111,7 +111,8 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool)
             rows.append((child, label, s.rank, s.parent, vocabulary.label(s.parent), round(s.confidence, 4), *reasons))
     notes += [] if targets else ["No concept is unlinked. `ontokom scan` says why; --term places a new one."]
     config = workspace.config
-    if not known.links and known.language == "en" and (config.effort, config.guesser) == ("normal", "auto"):
+    usual = (config.effort, config.encoder, config.guesser) == ("normal", "auto", "auto")
+    if usual and not known.links and known.language == "en":
         notes.append("With no links to learn from, --effort high places terms far better. It downloads 1.1 GB.")
     return Table([*COLUMNS, *(("cnn", "evidence") if explain else ())], rows, {"concepts": len(targets)}, notes)
 
