@@ -18,7 +18,7 @@ from benchmarks.placement_tasks import read
 from ontokom_kg import Project
 from ontokom_kg.ranking import network, signals
 from ontokom_kg.ranking.model import Course
-from ontokom_kg.tables import Table
+from ontokom_kg.results import Table
 from ontokom_kg.types import quiet
 from ontokom_kg.vectors import guesser
 from ontokom_kg.workflows.enrich import _sure

@@ -11,8 +11,8 @@ import tempfile
 from pathlib import Path
 
 from ontokom_kg import Project
-from ontokom_kg.graph.links import EVERY_WAY
 from ontokom_kg.graph.names import OWL, RDFS, SKOS, VOCABULARY_GRAPH
+from ontokom_kg.graph.read.links import EVERY_WAY
 from ontokom_kg.store.terms import sparql
 from tests.java import PASSWORD, USER, Fuseki
 from tests.promises import links_in

@@ -25,8 +25,8 @@ from benchmarks.text_terms import glossary, plain
 from benchmarks.text_vectors import similarities
 from benchmarks.timing import ONTOKOM, Cost, call, timed
 from ontokom_kg import Project
-from ontokom_kg.learn.draft import centred
 from ontokom_kg.vectors.words import WordVectors
+from ontokom_kg.workflows.learn.draft import centred
 from tests.java import PASSWORD, USER, Fuseki
 from tests.running import Daemon
 from tests.support import edit

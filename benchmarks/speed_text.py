@@ -40,8 +40,8 @@ def nltk_phrases(corpus: str, out: str) -> int:
 
 
 def _draft(corpus: str, folder: str, **options):
-    from ontokom_kg.learn.draft import Draft
-    from ontokom_kg.learn.options import Options
+    from ontokom_kg.workflows.learn.draft import Draft
+    from ontokom_kg.workflows.learn.options import Options
 
     return Draft([Path(corpus)], Path(folder), Options(**options))
 

@@ -5,8 +5,8 @@ import re
 import tempfile
 from pathlib import Path
 
-from ontokom_kg.learn.draft import Draft
-from ontokom_kg.learn.options import Options
+from ontokom_kg.workflows.learn.draft import Draft
+from ontokom_kg.workflows.learn.options import Options
 
 TOP = 1000
 

@@ -8,9 +8,9 @@ from typing import Any
 
 from ontokom_kg import config
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import export
+from ontokom_kg.graph.files import export
+from ontokom_kg.results import Table
 from ontokom_kg.store.embedded import EmbeddedStore
-from ontokom_kg.tables import Table
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.workflows import enrich, query, reports, review, review_sheet, start, suggest
 from ontokom_kg.workflows.suggest import Evaluation
@@ -143,7 +143,7 @@ class Project:
         strict: bool = False,
     ) -> Table:
         """Run the SHACL shapes and, with `reason`, HermiT."""
-        from ontokom_kg.graph.validate import validate
+        from ontokom_kg.graph.validate.report import validate
 
         with self._open(file, whole=True) as workspace:
             paths = [*workspace.config.shapes, *([shapes] if isinstance(shapes, File) else shapes)]
@@ -205,21 +205,21 @@ class Project:
 
     def terms(self, *corpus: File, **options: Any) -> Any:
         """The ranked domain terms of some documents. It needs no project."""
-        from ontokom_kg import learn
+        from ontokom_kg.workflows import learn
 
         settings = config.read(self.folder, **self.settings)
         return learn.terms(Workspace(self.folder, settings, EmbeddedStore(), self.progress), corpus, **options)
 
     def learn(self, *corpus: File, **options: Any) -> Any:
         """Learn a draft ontology from documents, into the store."""
-        from ontokom_kg import learn
+        from ontokom_kg.workflows import learn
 
         with self._open() as workspace:
             return learn.learn(workspace, corpus, **options)
 
     def categorize(self, **options: Any) -> Any:
         """Cluster the vocabulary's concepts into categories."""
-        from ontokom_kg import learn
+        from ontokom_kg.workflows import learn
 
         with self._open() as workspace:
             return learn.categorize(workspace, **options)

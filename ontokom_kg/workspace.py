@@ -12,15 +12,15 @@ from typing import Any
 from ontokom_kg import config as settings
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import vocabulary
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.load import load
-from ontokom_kg.graph.states import Standing, State, require_concepts
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.read import vocabulary
+from ontokom_kg.graph.read.states import Standing, State, require_concepts
+from ontokom_kg.graph.read.vocabulary import Vocabulary
+from ontokom_kg.graph.write.load import load
+from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store import Store
 from ontokom_kg.store.connect import connect
 from ontokom_kg.store.embedded import EmbeddedStore
-from ontokom_kg.tables import replacing
 from ontokom_kg.types import Encoder, Progress, quiet
 
 

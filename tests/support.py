@@ -2,10 +2,10 @@
 
 from contextlib import contextmanager
 
-from ontokom_kg.graph import contents
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.commit import commit
 from ontokom_kg.graph.names import PREFIXES, VOCABULARY_GRAPH, bundled
+from ontokom_kg.graph.read import contents
 from ontokom_kg.graph.records import Status, Suggestion
 from ontokom_kg.types import quiet
 from ontokom_kg.workspace import opened

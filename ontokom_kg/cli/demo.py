@@ -8,7 +8,7 @@ from pathlib import Path
 import click
 
 from ontokom_kg.cli.output import draw, project, summarise
-from ontokom_kg.tables import Table
+from ontokom_kg.results import Table
 
 NEXT = """
 The project is in {folder}. Try next:

@@ -10,7 +10,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 import click
 
-from ontokom_kg.tables import Table, table_format
+from ontokom_kg.results import Table, table_format
 from ontokom_kg.types import Progress, quiet
 
 if TYPE_CHECKING:

@@ -4,10 +4,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from ontokom_kg.graph.change import Change, category_iri
-from ontokom_kg.graph.links import Link, Links, grouped
+from ontokom_kg.graph.read.links import Link, Links, grouped
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import Run, Status, Suggestion
-from ontokom_kg.graph.rules import objection
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.validate.link_rules import objection
 
 BY_PEOPLE = ("review", "undo")
 

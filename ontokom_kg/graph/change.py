@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph import records
-from ontokom_kg.graph.links import EVERY_WAY
 from ontokom_kg.graph.names import DCT, OK, OWL, PROV, RDF, RDFS, SCHEME, SKOS, mint
+from ontokom_kg.graph.read.links import EVERY_WAY
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import CHOSEN, Run, Suggestion
-from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.store.terms import Literal, Triple
 from ontokom_kg.types import Concept
 

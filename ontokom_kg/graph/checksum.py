@@ -4,8 +4,8 @@ import hashlib
 import re
 from collections.abc import Iterable
 
-from ontokom_kg.graph import facts
 from ontokom_kg.graph.dataset import Dataset
+from ontokom_kg.graph.read import facts
 from ontokom_kg.store.terms import Triple
 
 # SPARQL cannot read hexadecimal, so a triple counts as the first nine decimal digits of its MD5.

@@ -7,14 +7,14 @@ from datetime import UTC, datetime
 from typing import NamedTuple
 
 from ontokom_kg.errors import StoreError
-from ontokom_kg.graph import gate, guard
 from ontokom_kg.graph.admission import admit, with_concepts
 from ontokom_kg.graph.change import Change, Delta, delta
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.links import Link, Links
 from ontokom_kg.graph.names import RUN, SKOS
+from ontokom_kg.graph.read.links import Link, Links
+from ontokom_kg.graph.read.vocabulary import Vocabulary, read
 from ontokom_kg.graph.records import Run, Suggestion, decision_facts, suggestion_triples
-from ontokom_kg.graph.vocabulary import Vocabulary, read
+from ontokom_kg.graph.write import guard, shape_check
 from ontokom_kg.store.terms import sparql
 
 ATTEMPTS = 8
@@ -41,7 +41,7 @@ def commit(vocabulary: Vocabulary, plan: Callable[[Vocabulary], Change], dry_run
             triples = delta(grown, change, run)
             moved, concepts = guard.watched(links, change)
             around = guard.relied_on(vocabulary, moved, concepts)
-            if not (failures := gate.failures(grown, change, links, triples, around)):
+            if not (failures := shape_check.failures(grown, change, links, triples, around)):
                 break
             refused |= failures
         if change.is_empty or dry_run:

@@ -2,9 +2,9 @@
 
 from collections.abc import Collection
 
+from ontokom_kg.graph.read.states import Standing, State
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import LISTED
-from ontokom_kg.graph.states import Standing, State
-from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.types import Hierarchy, Review
 
 

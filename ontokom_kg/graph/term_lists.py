@@ -10,9 +10,9 @@ from ontokom_kg.errors import InputError
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.files import sheets
 from ontokom_kg.graph.names import folded
+from ontokom_kg.graph.read.texts import MAX_LABEL
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import LISTED, Status, Suggestion
-from ontokom_kg.graph.texts import MAX_LABEL
-from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.types import Concept
 
 COLUMNS = {

@@ -5,8 +5,8 @@ from datetime import datetime
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.names import RUN
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import Ledger, Run, Status, Suggestion
-from ontokom_kg.graph.vocabulary import Vocabulary
 
 
 def history(ledger: Ledger) -> list[Run]:

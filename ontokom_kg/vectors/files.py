@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ontokom_kg.tables import replacing
+from ontokom_kg.safe_writing import replacing
 
 _JSON = ".json"
 

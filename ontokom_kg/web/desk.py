@@ -9,8 +9,8 @@ from flask import current_app
 
 from ontokom_kg.errors import OntokomError
 from ontokom_kg.graph import checksum
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.tables import Table
+from ontokom_kg.graph.read.vocabulary import Vocabulary
+from ontokom_kg.results import Table
 from ontokom_kg.workspace import Workspace
 
 PATIENCE = 1.0  # seconds that a page waits for a fresh reading, if readings are that quick

@@ -7,11 +7,11 @@ from urllib.parse import quote
 from flask import Blueprint, abort, flash, redirect, render_template, request, session, url_for
 from werkzeug import Response
 
+from ontokom_kg.graph.read.states import State, standing
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import Suggestion
-from ontokom_kg.graph.rules import objection
-from ontokom_kg.graph.states import State, standing
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.tables import Table
+from ontokom_kg.graph.validate.link_rules import objection
+from ontokom_kg.results import Table
 from ontokom_kg.web.access import reviewer
 from ontokom_kg.web.desk import desk
 from ontokom_kg.web.tree import matches, path_labels

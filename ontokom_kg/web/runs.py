@@ -6,7 +6,7 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.plot import Point, precision_plot
 from ontokom_kg.web.access import reviewer
 from ontokom_kg.web.desk import desk

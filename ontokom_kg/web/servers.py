@@ -14,10 +14,10 @@ from flask import Flask, Response, request
 from prometheus_client import CollectorRegistry
 
 from ontokom_kg.errors import InputError, OntokomError
+from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store import Graphs, Store
 from ontokom_kg.store.connect import ENDPOINT_FILE, connect
 from ontokom_kg.store.embedded import EmbeddedStore
-from ontokom_kg.tables import replacing
 from ontokom_kg.web.access import has_token, is_loopback
 from ontokom_kg.web.app import create_app
 from ontokom_kg.web.desk import Desk

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from flask import Blueprint, render_template, request
 
 from ontokom_kg.graph.names import folded
-from ontokom_kg.graph.states import State, standing
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.read.states import State, standing
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.web.desk import desk
 
 pages = Blueprint("tree", __name__)

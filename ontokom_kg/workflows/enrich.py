@@ -7,10 +7,10 @@ from ontokom_kg.errors import CheckError
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.commit import Outcome, commit
 from ontokom_kg.graph.names import digest
+from ontokom_kg.graph.read.states import State
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import Status, Suggestion
-from ontokom_kg.graph.states import State
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.tables import Table
+from ontokom_kg.results import Table
 from ontokom_kg.workflows.suggest import UNPROVEN, Survey, ranked, survey
 from ontokom_kg.workflows.training import marks, trained
 from ontokom_kg.workspace import Workspace

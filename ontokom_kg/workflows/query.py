@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import export
 from ontokom_kg.graph.dataset import QUERIES, query_text
+from ontokom_kg.graph.files import export
 from ontokom_kg.graph.names import PREFIXES, XSD
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.undo import find_run
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.results import FORMATS, Table
 from ontokom_kg.store import WHOLE, Answer, Graphs
 from ontokom_kg.store.terms import Literal, sparql
-from ontokom_kg.tables import FORMATS, Table
 
 NAMED = sorted(path.stem for path in (QUERIES / "named").glob("*.rq"))
 NUMBERS = {XSD.integer: int, XSD.decimal: float}

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
-from ontokom_kg.graph import states
-from ontokom_kg.graph.states import State
+from ontokom_kg.graph.read import states
+from ontokom_kg.graph.read.states import State
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.undo import history
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.tables import Table
+from ontokom_kg.results import Table
 from ontokom_kg.workflows.review import queue
 from ontokom_kg.workspace import Workspace
 

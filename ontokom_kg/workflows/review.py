@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from ontokom_kg.errors import CheckError, InputError
 from ontokom_kg.graph.change import Change, as_top
 from ontokom_kg.graph.commit import Outcome, commit
+from ontokom_kg.graph.read.states import State, standing
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import CHOSEN, Status, Suggestion
-from ontokom_kg.graph.states import State, standing
 from ontokom_kg.graph.undo import find_run, undoing
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.tables import Table
+from ontokom_kg.results import Table
 from ontokom_kg.workflows.suggest import UNPROVEN
 
 OPEN = (State.UNLINKED, State.ROOT, State.PROPOSED)

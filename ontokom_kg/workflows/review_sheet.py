@@ -7,8 +7,8 @@ from typing import Any
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files import sheets
 from ontokom_kg.graph.names import folded
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.tables import Table
+from ontokom_kg.graph.read.vocabulary import Vocabulary
+from ontokom_kg.results import Table
 from ontokom_kg.workflows.review import Decision, choices, queue
 
 COLUMNS = (

@@ -7,10 +7,12 @@ from typing import Any
 
 from ontokom_kg import config as settings
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import discovery, states
-from ontokom_kg.graph import load as loading
+from ontokom_kg.graph import discovery
+from ontokom_kg.graph.read import states
+from ontokom_kg.graph.write import load as loading
+from ontokom_kg.results import Table
+from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store.connect import connect, remote
-from ontokom_kg.tables import Table, replacing
 from ontokom_kg.types import Progress
 from ontokom_kg.workflows import reports
 from ontokom_kg.workspace import Workspace

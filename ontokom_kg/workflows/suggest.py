@@ -9,16 +9,17 @@ from pathlib import Path
 from typing import Any
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import states
 from ontokom_kg.graph.hierarchy import hierarchy
 from ontokom_kg.graph.names import mint
+from ontokom_kg.graph.read import states
+from ontokom_kg.graph.read.states import Hint, State
+from ontokom_kg.graph.read.texts import MAX_LABEL
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import Status, Suggestion
-from ontokom_kg.graph.rules import objection
-from ontokom_kg.graph.states import Hint, State
-from ontokom_kg.graph.texts import MAX_LABEL
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.validate.link_rules import objection
 from ontokom_kg.plot import Point, precision_plot
-from ontokom_kg.tables import Table, replacing
+from ontokom_kg.results import Table
+from ontokom_kg.safe_writing import replacing
 from ontokom_kg.types import Concept, Hierarchy
 from ontokom_kg.workflows.training import Trained, trained
 from ontokom_kg.workspace import Workspace

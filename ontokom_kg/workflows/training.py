@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from filelock import FileLock
 
 from ontokom_kg.graph.names import digest
-from ontokom_kg.tables import replacing
+from ontokom_kg.safe_writing import replacing
 from ontokom_kg.types import Encoder, Hierarchy
 from ontokom_kg.workspace import Workspace
 

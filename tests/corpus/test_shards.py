@@ -14,9 +14,9 @@ from distributed import Client
 from ontokom_kg.corpus import shards, tokens
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import bundled
-from ontokom_kg.learn import draft as drafts
-from ontokom_kg.learn.options import Options
 from ontokom_kg.types import quiet
+from ontokom_kg.workflows.learn import draft as drafts
+from ontokom_kg.workflows.learn.options import Options
 
 TEXT = Path(bundled("ontologies/example-text"))
 

@@ -7,8 +7,8 @@ from ontokom_kg.corpus import english
 from ontokom_kg.corpus.phrases import find_phrases
 from ontokom_kg.corpus.readers import Document
 from ontokom_kg.corpus.tagging import split_sentences, tag
-from ontokom_kg.learn.draft import Draft
-from ontokom_kg.learn.options import Options
+from ontokom_kg.workflows.learn.draft import Draft
+from ontokom_kg.workflows.learn.options import Options
 
 
 def phrases(sentence, alone=True):

@@ -8,8 +8,8 @@ import pytest
 
 from ontokom_kg import CheckError, InputError, StoreError
 from ontokom_kg.config import LINKS_GRAPH
-from ontokom_kg.graph import contents
 from ontokom_kg.graph.names import OK, OWL, SKOS
+from ontokom_kg.graph.read import contents
 from ontokom_kg.workflows.enrich import enrich
 from ontokom_kg.workflows.suggest import survey
 from tests.promises import accepted_in, assert_no_cycle, assert_whole, links_in, records_in

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files import limits
-from ontokom_kg.tables import FORMULA
+from ontokom_kg.results import FORMULA
 
 SUFFIXES = (".txt", ".csv", ".tsv", ".xlsx")
 INVISIBLE = dict.fromkeys(map(ord, "\u200b\ufeff\u00ad\u2060\x1a"))

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from ontokom_kg.config import LINKS_GRAPH
 from ontokom_kg.graph.dataset import JENA_DEFAULT, Dataset
-from ontokom_kg.graph.links import EVERY_WAY
 from ontokom_kg.graph.names import SCHEME
+from ontokom_kg.graph.read.links import EVERY_WAY
 from ontokom_kg.graph.records import Ledger
 from ontokom_kg.store import WHOLE, Graphs
 from ontokom_kg.store.terms import Triple

@@ -15,16 +15,16 @@ from ontokom_kg import config as settings
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.commit import commit
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.learn import changes
-from ontokom_kg.learn.draft import Draft
-from ontokom_kg.learn.options import Options
-from ontokom_kg.learn.report import write_report
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.ranking.lexicon import describe
 from ontokom_kg.ranking.scorers import backends
-from ontokom_kg.tables import Table
+from ontokom_kg.results import Table
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.workflows.enrich import enrich
+from ontokom_kg.workflows.learn import changes
+from ontokom_kg.workflows.learn.draft import Draft
+from ontokom_kg.workflows.learn.options import Options
+from ontokom_kg.workflows.learn.report import write_report
 from ontokom_kg.workspace import Workspace
 
 STAGES = "learned"

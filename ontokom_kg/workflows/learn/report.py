@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader
 
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.learn.draft import Draft
-from ontokom_kg.learn.stages import Stage
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.ranking.arrays import Floats, unit
-from ontokom_kg.tables import replacing
+from ontokom_kg.safe_writing import replacing
 from ontokom_kg.types import Concept
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.vectors.files import saved
+from ontokom_kg.workflows.learn.draft import Draft
+from ontokom_kg.workflows.learn.stages import Stage
 
 WIDTH, HEIGHT = 1000, 680
 _POINTS = 1500  # in one map

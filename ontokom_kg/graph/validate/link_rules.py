@@ -1,7 +1,7 @@
 """What forbids a link. Each rule looks only at what the link would add, so old faults block nothing."""
 
-from ontokom_kg.graph.links import NOTHING, Links
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.read.links import NOTHING, Links
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 
 
 def objection(vocabulary: Vocabulary, links: Links, child: str, parent: str) -> str:

@@ -11,15 +11,17 @@ import pyoxigraph as ox
 
 from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import facts, restoring, term_lists
+from ontokom_kg.graph import term_lists
 from ontokom_kg.graph.blanks import stable_names
 from ontokom_kg.graph.commit import commit, reread
 from ontokom_kg.graph.dataset import Dataset, is_ours
 from ontokom_kg.graph.files import limits, rdf, sheets
 from ontokom_kg.graph.names import OWL, RDF, RUN
-from ontokom_kg.graph.states import require_concepts
-from ontokom_kg.graph.texts import MAX_LABEL
-from ontokom_kg.graph.vocabulary import Vocabulary, build
+from ontokom_kg.graph.read import facts
+from ontokom_kg.graph.read.states import require_concepts
+from ontokom_kg.graph.read.texts import MAX_LABEL
+from ontokom_kg.graph.read.vocabulary import Vocabulary, build
+from ontokom_kg.graph.write import restoring
 from ontokom_kg.store import DEFAULT_GRAPH, GraphName
 from ontokom_kg.store.terms import node, plain, sparql
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from ontokom_kg.graph.contents import Contents
-from ontokom_kg.graph.links import EVERY_WAY
 from ontokom_kg.graph.names import NOTE, OWL, RDF, RDFS, XSD, digest
+from ontokom_kg.graph.read.contents import Contents
+from ontokom_kg.graph.read.links import EVERY_WAY
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import Suggestion
-from ontokom_kg.graph.vocabulary import Vocabulary
 from ontokom_kg.store.terms import Literal, Triple, is_iri
 
 RESERVED = (RDF.iri, RDFS.iri, OWL.iri, XSD.iri)

@@ -2,16 +2,14 @@
 
 import csv
 import json
-import os
 import re
-import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO, Any
 
 from ontokom_kg.errors import InputError
+from ontokom_kg.safe_writing import replacing
 
 FORMATS = (".tsv", ".csv", ".json", ".xlsx")
 FORMULA = re.compile(r"\s*[=+\-@]")
@@ -78,18 +76,3 @@ def _inert(cell: Any) -> Any:
     """An apostrophe keeps a spreadsheet from running a label as a formula."""
     risky = isinstance(cell, str) and FORMULA.match(cell) and not NUMBER.fullmatch(cell)
     return f"'{cell}" if risky else cell
-
-
-@contextmanager
-def replacing(path: str | Path) -> Iterator[Path]:
-    """A draft that takes the path's place once it is whole, so that a failure leaves the old file."""
-    path = Path(path).resolve()
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=".draft-") as folder:
-            yield (draft := Path(folder, path.name))
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            draft.replace(path)
-    except OSError as error:
-        cause = os.strerror(error.errno) if error.errno else error
-        raise InputError(f"Cannot write {path}: {cause}. Choose another place.") from None

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ontokom_kg.graph import contents, facts, shacl
 from ontokom_kg.graph.names import OK, RDF
-from ontokom_kg.graph.shacl import Finding
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.read import contents, facts
+from ontokom_kg.graph.read.vocabulary import Vocabulary
+from ontokom_kg.graph.validate import shacl
+from ontokom_kg.graph.validate.shacl import Finding
+from ontokom_kg.results import Table
 from ontokom_kg.store.terms import Triple, is_iri
-from ontokom_kg.tables import Table
 
 COLUMNS = ("severity", "origin", "shape", "concept", "label", "message")
 SEVERITIES = ["violation", "warning", "info"]
@@ -28,7 +29,7 @@ def validate(vocabulary: Vocabulary, shapes: Sequence[Path], reason: bool, stric
         ]
         found += shacl.check(triples, theirs) if theirs else []
         if reason:
-            from ontokom_kg.graph.reasoner import unsatisfiable
+            from ontokom_kg.graph.validate.reasoner import unsatisfiable
 
             found += unsatisfiable(triples - data.provenance)
         return found

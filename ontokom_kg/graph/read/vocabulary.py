@@ -5,14 +5,24 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import facts as fact_reader
-from ontokom_kg.graph import kinds
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.facts import INCOMING, Facts
-from ontokom_kg.graph.links import NOTHING, Convention, Link, Links, disjoint_groups, grouped, implied, reach, stated
 from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS, digest, folded, local_name, mint
+from ontokom_kg.graph.read import concepts as concept_reader
+from ontokom_kg.graph.read import facts as fact_reader
+from ontokom_kg.graph.read.facts import INCOMING, Facts
+from ontokom_kg.graph.read.links import (
+    NOTHING,
+    Convention,
+    Link,
+    Links,
+    disjoint_groups,
+    grouped,
+    implied,
+    reach,
+    stated,
+)
+from ontokom_kg.graph.read.texts import MAX_LABEL, Texts, label_from_iri
 from ontokom_kg.graph.records import IMPLIED, Ledger, Status, Suggestion, decision_facts
-from ontokom_kg.graph.texts import MAX_LABEL, Texts, label_from_iri
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.types import Concept
 
@@ -114,12 +124,12 @@ def build(dataset: Dataset, facts: Facts) -> Vocabulary:
     own = (users - accepted if dataset.shared else users) | (ours - accepted) | implied(facts)
     own_links = Links(own)
     links = Links(own | users | ours) if accepted else own_links
-    skos, classes = kinds.concepts_and_classes(facts, links)
+    skos, classes = concept_reader.concepts_and_classes(facts, links)
     tops = {(c, s) for c, s in facts.pairs(SKOS.topConceptOf)} | {(c, s) for s, c in facts.pairs(SKOS.hasTopConcept)}
     schemes = _schemes(facts, tops, own_links, skos, classes)
     members = {iri for iri in skos | classes if not config.scheme or config.scheme in schemes.get(iri, NOTHING)}
 
-    texts, retired = Texts(facts, members, config), kinds.retired(facts, config)
+    texts, retired = Texts(facts, members, config), concept_reader.retired(facts, config)
     live = members - retired.keys()
     if 2 * len(live & texts.labels.keys()) < len(live):
         texts.labels = {iri: label_from_iri(iri) for iri in members} | texts.labels

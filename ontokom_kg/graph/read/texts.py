@@ -7,8 +7,8 @@ from urllib.parse import unquote
 
 from ontokom_kg.config import Config
 from ontokom_kg.graph import names
-from ontokom_kg.graph.facts import Facts
 from ontokom_kg.graph.names import RDFS, XL, local_name
+from ontokom_kg.graph.read.facts import Facts
 from ontokom_kg.store.terms import Literal
 
 MAX_LABEL = 1000

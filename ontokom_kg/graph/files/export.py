@@ -9,14 +9,14 @@ from typing import Any
 import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph import contents
 from ontokom_kg.graph.blanks import is_blank, stable_names
+from ontokom_kg.graph.files.protege import for_protege
 from ontokom_kg.graph.names import OK, OWL, PREFIXES, RDF, XSD
-from ontokom_kg.graph.protege import for_protege
+from ontokom_kg.graph.read import contents
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import decimal
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store.terms import Literal, node
-from ontokom_kg.tables import replacing
 
 FORMATS = {
     ".ttl": ox.RdfFormat.TURTLE,

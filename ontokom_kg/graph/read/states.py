@@ -7,10 +7,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.links import NOTHING, grouped
 from ontokom_kg.graph.names import DCT, OIO, local_name
+from ontokom_kg.graph.read.links import NOTHING, grouped
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import CHOSEN
-from ontokom_kg.graph.vocabulary import Vocabulary
 
 SAMPLE = 1000
 DESCRIPTIVE = (DCT.iri, OIO.iri, "http://purl.org/dc/elements/", "http://xmlns.com/foaf/")

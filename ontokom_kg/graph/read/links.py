@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from itertools import compress
 from typing import NamedTuple
 
-from ontokom_kg.graph.facts import Facts, Pairs
 from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS
+from ontokom_kg.graph.read.facts import Facts, Pairs
 from ontokom_kg.store.terms import Triple, is_iri
 
 Link = tuple[str, str]  # child, parent

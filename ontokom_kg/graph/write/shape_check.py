@@ -4,9 +4,9 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ontokom_kg.graph.change import Change, Delta
-from ontokom_kg.graph.links import Link, Links
 from ontokom_kg.graph.names import OK, RDF
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.read.links import Link, Links
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.store.terms import Triple
 
 
@@ -17,7 +17,7 @@ def failures(
     new = [s for s in change.suggestions if s.accepted and not vocabulary.holds(s)]
     if not new:
         return {}
-    from ontokom_kg.graph import shacl
+    from ontokom_kg.graph.validate import shacl
 
     records = {suggestion.iri for suggestion in new}
     queued = {suggestion.iri for suggestion in change.suggestions} - records

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus.seeds import Seed, tidy
 from ontokom_kg.graph.change import Change
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import IMPLIED, Status, Suggestion
-from ontokom_kg.graph.vocabulary import Vocabulary
-from ontokom_kg.learn.draft import Draft
 from ontokom_kg.types import Concept
 from ontokom_kg.vectors.categories import nearest_categories
+from ontokom_kg.workflows.learn.draft import Draft
 
 
 def is_draft(vocabulary: Vocabulary) -> bool:

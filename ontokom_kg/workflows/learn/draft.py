@@ -16,14 +16,14 @@ from ontokom_kg.corpus.seeds import Seed, Seeding, combine, head_seeds, long_for
 from ontokom_kg.corpus.shards import Workers, write_shards
 from ontokom_kg.corpus.terms import Ranking, Term
 from ontokom_kg.errors import InputError, MissingError
-from ontokom_kg.learn.options import TRAINERS, Options
-from ontokom_kg.learn.stages import Stage, stamps
 from ontokom_kg.ranking.arrays import Floats
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.vectors.categories import Categories, find_categories
 from ontokom_kg.vectors.clusters import Validity
 from ontokom_kg.vectors.files import load_arrays, save_arrays, saved
 from ontokom_kg.vectors.words import WordVectors, train_word2vec
+from ontokom_kg.workflows.learn.options import TRAINERS, Options
+from ontokom_kg.workflows.learn.stages import Stage, stamps
 
 _JOINED = 100_000  # the best phrases that may become one token
 _CHECKPOINT = 3  # epochs

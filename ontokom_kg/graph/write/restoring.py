@@ -4,8 +4,8 @@ import pyoxigraph as ox
 
 from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.contents import links_among
 from ontokom_kg.graph.dataset import Dataset, is_ours
+from ontokom_kg.graph.read.contents import links_among
 from ontokom_kg.graph.records import Ledger, is_record
 from ontokom_kg.store import DEFAULT_GRAPH, GraphName
 from ontokom_kg.store.terms import plain

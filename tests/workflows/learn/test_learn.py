@@ -11,8 +11,8 @@ from ontokom_kg import Project
 from ontokom_kg.corpus import wordnet
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import bundled
-from ontokom_kg.learn.draft import Draft
-from ontokom_kg.learn.options import Options
+from ontokom_kg.workflows.learn.draft import Draft
+from ontokom_kg.workflows.learn.options import Options
 from tests.owlapi import check
 
 TEXT = Path(bundled("ontologies/example-text"))

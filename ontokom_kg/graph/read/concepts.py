@@ -4,9 +4,9 @@ from collections.abc import Collection
 
 from ontokom_kg.config import Config
 from ontokom_kg.graph import names
-from ontokom_kg.graph.facts import Facts
-from ontokom_kg.graph.links import NOTHING, Links, grouped
 from ontokom_kg.graph.names import BUILT_IN, OIO, OWL, RDF, RDFS, SKOS, XL, local_name
+from ontokom_kg.graph.read.facts import Facts
+from ontokom_kg.graph.read.links import NOTHING, Links, grouped
 from ontokom_kg.store.terms import is_iri
 
 OBSOLETE = (OIO.ObsoleteClass, OWL.DeprecatedClass)

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 
-from ontokom_kg.graph import checksum, facts
+from ontokom_kg.graph import checksum
 from ontokom_kg.graph.change import Change, Delta
-from ontokom_kg.graph.links import Links
 from ontokom_kg.graph.names import OK, PROV, RDF, RDFS, SKOS, XSD
-from ontokom_kg.graph.vocabulary import Vocabulary
+from ontokom_kg.graph.read import facts
+from ontokom_kg.graph.read.links import Links
+from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.store.terms import Term, Triple, is_valid, sparql
 
 SHORT = {"ok": OK.iri, "prov": PROV.iri}

@@ -1,0 +1,1 @@
+"""Reads a vocabulary out of the store: its concepts, their texts, their links and their states."""

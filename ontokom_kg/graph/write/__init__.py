@@ -1,0 +1,1 @@
+"""Sends triples to the store, in one transaction and only while what they rely on is unchanged."""
