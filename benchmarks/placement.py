@@ -15,7 +15,7 @@ import numpy as np
 from benchmarks.placement_runs import Result, Runs
 from benchmarks.placement_tasks import REALLY_NEW, TASKS, TERM_LISTS
 from ontokom_kg.ranking.calibration import interval, reviewed
-from ontokom_kg.types import Review
+from ontokom_kg.types import Verdict
 
 SEEDS = 0, 1, 2
 Rows = Iterator[Sequence[Any]]
@@ -75,7 +75,7 @@ def reviews(runs: Runs) -> Rows:
 def error(odds: np.ndarray, right: np.ndarray, decisions: int, rng: np.random.Generator) -> float:
     """In five bins, as score_placement.py has it."""
     judged = rng.permutation(len(odds))[:decisions]
-    corrected = reviewed(odds, [Review(n, 0, 1, 0, right[n], odds[n]) for n in judged])
+    corrected = reviewed(odds, [Verdict(n, 0, 1, 0, right[n], odds[n]) for n in judged])
     return 100 * np.abs(np.bincount((corrected * 5).astype(int).clip(max=4), corrected - right)).sum() / len(odds)
 
 

@@ -74,6 +74,8 @@ class Config(BaseSettings):
     scheme: Iri = _setting("", "Work on this concept scheme alone.")
     language: str = _setting("", "The language of the labels to use. With none, the commonest; untagged is English.")
     namespace: Iri = _setting("urn:ontokom:concept:", "The start of the IRIs that we mint.", min_length=1)
+    id_pattern: str = _setting("", 'The IRIs that `apply` gives new concepts, such as "http://example.org/C{:05d}".')
+    id_start: int = _setting(1, "The least number for `id_pattern`.", ge=0)
     label_properties: Annotated[tuple[Iri, ...], NoDecode, _listed] = _setting((), "Further label properties.")
     definition_properties: Annotated[tuple[Iri, ...], NoDecode, _listed] = _setting(
         (), "Further definition properties."

@@ -12,7 +12,7 @@ from ontokom_kg.graph.files import export
 from ontokom_kg.results import Table
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.types import Progress, quiet
-from ontokom_kg.workflows import enrich, query, reports, review, review_sheet, start, suggest
+from ontokom_kg.workflows import enrich, init, load, query, reports, review, review_sheet, suggest
 from ontokom_kg.workflows.suggest import Evaluation
 from ontokom_kg.workspace import Workspace, opened
 
@@ -34,12 +34,12 @@ class Project:
 
     def init(self, **settings: Any) -> Table:
         """Make the project, for example with `store=URL` and `graph=IRI`."""
-        return start.init(self.folder, self.progress, **(self.settings | settings))
+        return init.init(self.folder, self.progress, **(self.settings | settings))
 
     def load(self, *files: File) -> Table:
         """Add vocabularies or term lists."""
         with self._open() as workspace:
-            return start.load(workspace, [Path(file) for file in files])
+            return load.load(workspace, [Path(file) for file in files])
 
     def scan(self, file: File | None = None, **settings: Any) -> Table:
         """Each concept's state, and the reason."""

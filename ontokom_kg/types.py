@@ -1,7 +1,9 @@
 """The values that pass between layers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
+from types import MappingProxyType
 from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
 
 if TYPE_CHECKING:
@@ -27,8 +29,15 @@ class Concept(NamedTuple):
     source: str = ""  # the document that its definition or example is from
 
 
-class Review(NamedTuple):
-    """A person's verdict on one suggestion."""
+class Doubt(StrEnum):
+    """Why hidden links say too little about a suggestion. Only verdicts on others like it can show its precision."""
+
+    NEW_FAMILIES = "NewFamilies"
+    LOOK_ALIKES = "LookAlikes"
+
+
+class Verdict(NamedTuple):
+    """Whether a ranked suggestion was right, as a reviewer said, or as an editor showed by placing its concept."""
 
     child: int
     parent: int
@@ -36,6 +45,7 @@ class Review(NamedTuple):
     confidence: float
     accepted: bool
     score: float = 0.0
+    doubt: Doubt | None = None
 
 
 @dataclass(frozen=True)
@@ -49,7 +59,7 @@ class Hierarchy:
     links: Sequence[tuple[int, int]]  # child, parent
     tops: frozenset[int] = frozenset()  # declared top concepts, and roots
     related: Sequence[tuple[int, int]] = ()
-    reviews: Sequence[Review] = ()
+    verdicts: Sequence[Verdict] = ()  # the oldest first
     language: str = "en"
     unmeasured: frozenset[int] = frozenset()  # linked by unreviewed seeds alone: no proof of precision
     barred: frozenset[int] = frozenset()  # concepts that may be placed but are never offered as a parent
@@ -61,10 +71,10 @@ class Candidate(NamedTuple):
     parent: int
     confidence: float  # the probability that the parent is right
     score: float = 0.0  # the scorer's own value, before calibration
-    cnn: float | None = None
+    scores: Mapping[str, float] = MappingProxyType({})  # what single scorers made of it, by their names
     evidence: tuple[str, ...] = ()
     duplicate: bool = False  # the concept seems to be this very concept again, not its child
-    novel: bool = False  # the concept came in a batch of new families
+    doubt: Doubt | None = None
 
 
 class Encoder(Protocol):

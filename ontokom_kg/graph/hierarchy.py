@@ -5,7 +5,7 @@ from collections.abc import Collection
 from ontokom_kg.graph.read.states import Standing, State
 from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.records import LISTED
-from ontokom_kg.types import Hierarchy, Review
+from ontokom_kg.types import Hierarchy, Verdict
 
 
 def hierarchy(vocabulary: Vocabulary, states: dict[str, Standing], barred: Collection[str] = ()) -> Hierarchy:
@@ -21,7 +21,7 @@ def hierarchy(vocabulary: Vocabulary, states: dict[str, Standing], barred: Colle
     by_people = {child for child, _ in links} | {s.child for s in trusted if s.reviewer or s.source == LISTED}
     links += [(s.child, s.parent) for s in trusted]
     reviews = [
-        Review(number[s.child], number[s.parent], s.rank, s.confidence, s.accepted, s.score or 0.0)
+        Verdict(number[s.child], number[s.parent], s.rank, s.confidence, s.accepted, s.score or 0.0)
         for s in vocabulary.ledger
         if s.is_verdict and s.child in number and s.parent in number
     ]
@@ -30,7 +30,7 @@ def hierarchy(vocabulary: Vocabulary, states: dict[str, Standing], barred: Colle
         links=numbered(links),
         tops=frozenset(number[iri] for iri, (state, _) in states.items() if state in (State.TOP, State.ROOT)),
         related=numbered([(a, b) for a, others in vocabulary.related.items() for b in others if a < b]),
-        reviews=sorted(reviews),
+        verdicts=sorted(reviews),
         language=vocabulary.language,
         unmeasured=frozenset(number[s.child] for s in trusted if s.child in number and s.child not in by_people),
         barred=frozenset(number[iri] for iri in (*barred, *vocabulary.proposed) if iri in number),

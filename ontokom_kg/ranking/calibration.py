@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontokom_kg.ranking.arrays import Bools, Floats, sigmoid, softmax
-from ontokom_kg.types import Review
+from ontokom_kg.types import Verdict
 
 Curve = list[tuple[float, float, int]]  # a confidence; the precision and the number of links at or above it
 
@@ -65,8 +65,8 @@ def wary(log_odds: Floats, novelty: float) -> Floats:
     return np.where(log_odds > 0, log_odds / (1 + WARINESS * min(novelty, 0.4)), log_odds)
 
 
-def reviewed(log_odds: Floats, reviews: Sequence[Review]) -> Floats:
-    """Confidences, corrected by how suggestions with such log-odds (`Review.score`) have fared in review."""
+def reviewed(log_odds: Floats, reviews: Sequence[Verdict]) -> Floats:
+    """Confidences, corrected by how suggestions with such log-odds (`Verdict.score`) have fared in review."""
     traits = np.array([(review.score, 1) for review in reviews]).reshape(-1, 2)
     slope, shift = logistic(
         traits, np.array([review.accepted for review in reviews]), np.array([1, 0]), np.array([25, 6])
@@ -93,7 +93,7 @@ def threshold(curve: Curve, precision: float, strict: bool = False) -> float | N
     return min((level for level, share, count in reached if interval(share, count, CAUTION)[0] >= least), default=None)
 
 
-def review_threshold(reviews: Sequence[Review], precision: float) -> float | None:
+def review_threshold(reviews: Sequence[Verdict], precision: float) -> float | None:
     """The threshold that reviewers' verdicts bear out. They must prove the precision itself."""
     confidence, right = np.reshape([(review.confidence, review.accepted) for review in reviews], (-1, 2)).T
     return threshold(

@@ -54,7 +54,7 @@ class Lexicon:
         related = marked(hierarchy.related, (size, size))
         self.related = (related + related.T).sign()
         self.barred = np.array(sorted(hierarchy.barred), np.int64)
-        rejected = [(review.child, review.parent) for review in hierarchy.reviews if not review.accepted]
+        rejected = [(review.child, review.parent) for review in hierarchy.verdicts if not review.accepted]
         self.rejected = marked(rejected, (size, size))
 
 

@@ -14,7 +14,15 @@ from ontokom_kg.cores import on_cores
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.ranking import novelty
 from ontokom_kg.ranking.arrays import Ints, Weights, sigmoid
-from ontokom_kg.ranking.calibration import Calibration, Curve, precision_curve, reviewed, threshold, wary
+from ontokom_kg.ranking.calibration import (
+    Calibration,
+    Curve,
+    precision_curve,
+    review_threshold,
+    reviewed,
+    threshold,
+    wary,
+)
 from ontokom_kg.ranking.drills import Drill, drills
 from ontokom_kg.ranking.ensemble import FINALISTS, FOLDS, Ensemble, HeldOut, cross_fit
 from ontokom_kg.ranking.evidence import duplicates, explain
@@ -23,7 +31,7 @@ from ontokom_kg.ranking.lexicon import Lexicon
 from ontokom_kg.ranking.scorers import Lesson, backend, backends
 from ontokom_kg.ranking.shortlist import CANDIDATES, in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
-from ontokom_kg.types import Candidate, Encoder, Hierarchy, Progress, Review, quiet
+from ontokom_kg.types import Candidate, Doubt, Encoder, Hierarchy, Progress, Verdict, quiet
 
 VERSION = 3
 EFFORTS = {"normal": (3500, 3), "high": (12000, 4)}  # drills, and how often a concept may come up in them
@@ -52,7 +60,7 @@ class Model:
         tree.novelty = novelty.estimate(self.ensemble, lexicon, tree, np.array(waiting))
         while waiting:  # again for those whose candidates all became their descendants
             wishes: dict[int, list[Candidate]] = {}
-            wish = partial(self._candidates, lexicon, tree, top, hierarchy.reviews)
+            wish = partial(self._candidates, lexicon, tree, top, hierarchy.verdicts)
             for found in on_cores(wish, in_parts(np.array(waiting))):
                 wishes |= found
                 progress("Ranking", len(ranked) + len(wishes), len(ranked) + len(waiting))
@@ -63,23 +71,32 @@ class Model:
         return [_best(ranked.get(concept, []), top) for concept in concepts]
 
     def _candidates(
-        self, lexicon: Lexicon, tree: Tree, top: int, reviews: Sequence[Review], concepts: Ints
+        self, lexicon: Lexicon, tree: Tree, top: int, reviews: Sequence[Verdict], concepts: Ints
     ) -> dict[int, list[Candidate]]:
         shortlist = shortlist_of(lexicon, tree, concepts, max(top, CANDIDATES))
         columns, scores, parts = self.ensemble.score(shortlist, max(top, FINALISTS), keep=duplicates(shortlist))
         best = shortlist.columns(columns)
         odds = wary(self.calibration.log_odds(scores), tree.novelty)
-        cnn = sigmoid(parts["cnn"]) if "cnn" in parts else np.full(scores.shape, None)
+        cnn = np.full(scores.shape, {})
+        if "cnn" in parts:
+            cnn = np.array([[{"cnn": value} for value in row] for row in sigmoid(parts["cnn"]).tolist()])
         numbers = (array.tolist() for array in (best.parents, reviewed(odds, reviews), odds, cnn))
-        flags, candidate = duplicates(best).tolist(), partial(Candidate, novel=tree.novelty > novelty.HIGH)
+        flags, candidate = (
+            duplicates(best).tolist(),
+            partial(Candidate, doubt=Doubt.NEW_FAMILIES if tree.novelty > novelty.HIGH else None),
+        )
         rows = zip(concepts.tolist(), best.valid.sum(axis=1), *numbers, explain(best), flags, strict=True)
         return {concept: list(map(candidate, *fields))[:valid] for concept, valid, *fields in rows if valid}
 
-    def threshold(self, precision: float) -> float | None:
-        """The lowest confidence at which hidden links of this vocabulary were found with this precision."""
-        return None if self.unmeasured else threshold(self.curve, precision)
+    def threshold(self, precision: float, verdicts: Sequence[Verdict] = (), doubt: Doubt | None = None) -> float | None:
+        """The lowest confidence from which suggestions with this doubt are right with this precision, if any."""
+        usual = None if self.unmeasured else threshold(self.curve, precision)
+        if usual is None or doubt is None:
+            return usual
+        proven = review_threshold(verdicts, precision)
+        return proven and max(usual, proven)
 
-    def why_no_threshold(self, precision: float) -> str:
+    def why_no_threshold(self, precision: float, verdicts: Sequence[Verdict] = ()) -> str:
         """A sentence; empty when there is a threshold."""
         if self.unmeasured or self.threshold(precision) is not None:
             return self.unmeasured

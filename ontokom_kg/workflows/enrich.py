@@ -77,7 +77,7 @@ def _basis(now: Survey, model: str) -> str:
     known = now.hierarchy
     concepts = (f"{c.iri} {c.label} {c.definition} {c.synonyms} {sorted(c.schemes)}" for c in known.concepts)
     config = now.vocabulary.dataset.config
-    rest = known.links, known.related, known.reviews, sorted(known.barred), config.shapes, config.precision
+    rest = known.links, known.related, known.verdicts, sorted(known.barred), config.shapes, config.precision
     return digest(model, *concepts, str(rest))
 
 

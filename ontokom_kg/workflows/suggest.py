@@ -70,7 +70,7 @@ def ranked(
     rows = ranker.model.rank(known, ranker.encoder, [number[iri] for iri in targets], top + SPARE, workspace.progress)
     # Hidden links can flatter a batch of new families. Only reviews can vouch there.
     precision = workspace.config.precision
-    usual, proven = ranker.model.threshold(precision) or inf, review_threshold(known.reviews, precision) or inf
+    usual, proven = ranker.model.threshold(precision) or inf, review_threshold(known.verdicts, precision) or inf
     suggestions: dict[str, list[Suggestion]] = {}
     for child, row in zip(targets, rows, strict=True):
         named = [(known.concepts[candidate.parent].iri, candidate) for candidate in row]
@@ -80,8 +80,10 @@ def ranked(
         allowed = [pair for pair in named if is_term or not objection(vocabulary, vocabulary.links, child, pair[0])]
         suggestions[child] = []
         for rank, (parent, c) in enumerate(allowed[:top], 1):
-            new = Suggestion(child, parent, Status.PENDING, rank, c.confidence, c.score, c.cnn, "; ".join(c.evidence))
-            unproven = c.novel and round(usual, 4) <= round(c.confidence, 4) < proven
+            new = Suggestion(
+                child, parent, Status.PENDING, rank, c.confidence, c.score, c.scores.get("cnn"), "; ".join(c.evidence)
+            )
+            unproven = c.doubt and round(usual, 4) <= round(c.confidence, 4) < proven
             suggestions[child].append(new._replace(held=held or (UNPROVEN if unproven else "")))
     return suggestions
 

@@ -37,7 +37,7 @@ def trained(workspace: Workspace, hierarchy: Hierarchy) -> Trained:
     encoder = workspace.encoder(hierarchy.language)
     recipe = f"{config.scorer} scorer {ranking.VERSION} on {encoder.name}, {config.effort} effort, seed {config.seed}"
     links = marks(f"{concepts[child].iri} {concepts[parent].iri}" for child, parent in hierarchy.links)
-    basis: dict[str, Any] = {"recipe": recipe, "concepts": len(concepts), "reviews": len(hierarchy.reviews)}
+    basis: dict[str, Any] = {"recipe": recipe, "concepts": len(concepts), "reviews": len(hierarchy.verdicts)}
     basis["links"] = sorted(links)
     name = f"{recipe}, data {digest(json.dumps(basis), size=8)}"
 

@@ -4,7 +4,7 @@ from scipy.stats import binomtest
 
 from ontokom_kg.ranking.arrays import sigmoid
 from ontokom_kg.ranking.calibration import Calibration, interval, precision_curve, review_threshold, reviewed, threshold
-from ontokom_kg.types import Review
+from ontokom_kg.types import Verdict
 
 
 def curve(*groups):
@@ -45,7 +45,7 @@ def test_easy_links_do_not_carry_hard_ones():
 
 def test_reviews_count_as_they_add_up():
     def after(count):
-        reviews = [Review(n, 0, 1, 0.9, accepted=n % 5 < 3, score=2.2) for n in range(count)]
+        reviews = [Verdict(n, 0, 1, 0.9, accepted=n % 5 < 3, score=2.2) for n in range(count)]
         return reviewed(np.array(2.2), reviews)
 
     assert after(0) == pytest.approx(0.9, abs=0.001)
@@ -54,6 +54,6 @@ def test_reviews_count_as_they_add_up():
 
 def test_reviews_can_prove_a_threshold():
     def after(right, wrong):
-        return review_threshold([Review(n, 0, 1, 0.93, accepted=n < right) for n in range(right + wrong)], 0.9)
+        return review_threshold([Verdict(n, 0, 1, 0.93, accepted=n < right) for n in range(right + wrong)], 0.9)
 
     assert [after(0, 0), after(10, 0), after(20, 0), after(20, 5)] == [None, None, 0.85, None]

@@ -10,7 +10,7 @@ import pytest
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.ranking import evaluation, model
 from ontokom_kg.ranking.lexicon import Lexicon
-from ontokom_kg.types import Concept, Hierarchy, Review, quiet
+from ontokom_kg.types import Concept, Hierarchy, Verdict, quiet
 from ontokom_kg.vectors.words import WordVectors
 from ontokom_kg.workflows.suggest import survey
 from ontokom_kg.workspace import opened
@@ -58,7 +58,7 @@ def test_a_term_added_after_training_is_placed_with_evidence(given, trained):
     assert shifted.concepts[row[0].parent].label.lower() == "oak"
     assert "named in its definition" in row[0].evidence
     assert any("under this parent" in reason for reason in row[0].evidence)
-    assert all(0 < candidate.cnn < 1 and candidate.evidence for candidate in row)
+    assert all(0 < candidate.scores["cnn"] < 1 and candidate.evidence for candidate in row)
     confidences = [candidate.confidence for candidate in row]
     assert confidences == sorted(confidences, reverse=True)
     assert confidences[0] > 0.8 > 0.2 > confidences[-1]
@@ -129,7 +129,7 @@ def test_descendants_other_schemes_barred_and_rejected_parents_are_never_offered
         hierarchy,
         concepts=[c._replace(schemes=frozenset(schemes.get(n, ()))) for n, c in enumerate(hierarchy.concepts)],
         links=[(1, 0), (2, 1), (1, 2)],
-        reviews=[Review(0, 4, 1, 0.5, accepted=False)],
+        verdicts=[Verdict(0, 4, 1, 0.5, accepted=False)],
         barred=frozenset({6}),
     )
     assert sorted(parents(untrained, hierarchy, given[1], 0)) == [5, 7]
@@ -146,9 +146,9 @@ def test_a_duplicate_is_flagged_and_shown(given, untrained):
 def test_rejections_lower_the_confidence(given, trained):
     hierarchy, encoder = given
     asked, *others = unlinked(hierarchy)
-    reviews = [Review(child, 0, 1, 0.9, accepted=False, score=2.2) for child in others]
+    reviews = [Verdict(child, 0, 1, 0.9, accepted=False, score=2.2) for child in others]
     [[before]], [[after]] = (
-        trained.rank(h, encoder, [asked], 1) for h in (hierarchy, replace(hierarchy, reviews=reviews))
+        trained.rank(h, encoder, [asked], 1) for h in (hierarchy, replace(hierarchy, verdicts=reviews))
     )
     assert (after.parent, after.score) == (before.parent, before.score)
     assert after.confidence < before.confidence

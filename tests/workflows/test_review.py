@@ -55,7 +55,7 @@ def test_accepting_records_who_and_when_and_feeds_the_ranker(any_project, tmp_pa
     assert all(row["decided_by"] == "first reviewer" and row["decided_at"] for row in queued.why("x"))
     assert {row["concept"] for row in queued.review_list()} == {EX + "y"}
     with workspace(queued) as it:
-        reviews = survey(it, it.read()).hierarchy.reviews
+        reviews = survey(it, it.read()).hierarchy.verdicts
     assert [(review.rank, review.accepted) for review in reviews] == [(1, False), (2, True), (3, False)]
 
 
@@ -117,11 +117,11 @@ def test_accepting_in_bulk_shows_the_count_first_and_is_no_evidence_on_calibrati
     assert cli("-C", queued.folder, "review", "accept", "--above", 0.6, "--yes")[0] == 0
     assert (parents(queued, "x"), parents(queued, "y")) == ({"a"}, set())
     with workspace(queued) as it:
-        assert survey(it, it.read()).hierarchy.reviews == []
+        assert survey(it, it.read()).hierarchy.verdicts == []
     queued.review_reject("x")
     queued.undo()
     with workspace(queued) as it:
-        assert (it.read().links.parents[EX + "x"], survey(it, it.read()).hierarchy.reviews) == ({EX + "a"}, [])
+        assert (it.read().links.parents[EX + "x"], survey(it, it.read()).hierarchy.verdicts) == ({EX + "a"}, [])
 
 
 def test_a_seed_is_not_accepted_in_bulk(queued):

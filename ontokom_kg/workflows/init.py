@@ -1,6 +1,5 @@
-"""Starting a project, and loading files into it."""
+"""Starts a project."""
 
-from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
 from typing import Any
@@ -8,8 +7,6 @@ from typing import Any
 from ontokom_kg import config as settings
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph import discovery
-from ontokom_kg.graph.read import states
-from ontokom_kg.graph.write import load as loading
 from ontokom_kg.results import Table
 from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store.connect import connect, remote
@@ -62,14 +59,3 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
         draft.write_text(settings.commented(chosen, remarks), "utf-8")
     notes.append("Next: `ontokom enrich --dry-run`." if summary.get("concepts") else "Next: `ontokom load FILE`.")
     return Table(("graph", "concepts") if census else (), list(census.items()), summary, remarks + notes)
-
-
-def load(workspace: Workspace, files: Sequence[Path]) -> Table:
-    if not files:
-        raise InputError("No file was given. Name one or more vocabularies or term lists.")
-    workspace.progress("Loading", 0, 0)
-    vocabulary, counts, notes = loading.load(workspace.dataset(), files)
-    found = states.standings(vocabulary)
-    workspace.new_roots(vocabulary, found)
-    notes += map(str, states.hints(vocabulary, found))
-    return Table(("file", "read", "of"), counts, reports.counts(found), notes)
