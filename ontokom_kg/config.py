@@ -39,8 +39,16 @@ def _iri(iri: str) -> str:
         raise ValueError(f"{iri!r} is not a full IRI") from None
 
 
+def _id_pattern(pattern: str) -> str:
+    # Digits alone, so that an identifier tells its number.
+    if pattern and not re.fullmatch(r"[^{}]+\{0?(:(0\d{1,2})?d?)?\}[^{}]*", pattern):
+        raise ValueError('give an IRI with one place for a number, such as "http://example.org/C{:05d}" or "…/C{}"')
+    return pattern and _iri(pattern.format(1)) and pattern
+
+
 Url = Annotated[str, AfterValidator(_url)]
 Iri = Annotated[str, AfterValidator(_iri)]
+IdPattern = Annotated[str, AfterValidator(_id_pattern)]
 GraphName = Annotated[str, AfterValidator(lambda name: name if name == "default" else _iri(name))]
 Marker = Annotated[str, AfterValidator(lambda marker: _iri(marker.partition(" ")[0]) and marker)]
 _listed = BeforeValidator(
@@ -74,7 +82,9 @@ class Config(BaseSettings):
     scheme: Iri = _setting("", "Work on this concept scheme alone.")
     language: str = _setting("", "The language of the labels to use. With none, the commonest; untagged is English.")
     namespace: Iri = _setting("urn:ontokom:concept:", "The start of the IRIs that we mint.", min_length=1)
-    id_pattern: str = _setting("", 'The IRIs that `apply` gives new concepts, such as "http://example.org/C{:05d}".')
+    id_pattern: IdPattern = _setting(
+        "", 'The IRIs that `apply` gives new concepts, such as "http://example.org/C{:05d}".'
+    )
     id_start: int = _setting(1, "The least number for `id_pattern`.", ge=0)
     label_properties: Annotated[tuple[Iri, ...], NoDecode, _listed] = _setting((), "Further label properties.")
     definition_properties: Annotated[tuple[Iri, ...], NoDecode, _listed] = _setting(
