@@ -16,8 +16,8 @@ from sklearn.metrics import f1_score, precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold
 
 from ontokom_kg.corpus.wordnet import WordNet, hypernyms, open_wordnet
-from ontokom_kg.ranking import cnn
-from ontokom_kg.ranking.paper import ctree, svm
+from ontokom_kg.ranking.scorers import cnn
+from ontokom_kg.ranking.scorers.paper import ctree, svm
 from ontokom_kg.types import Encoder
 from ontokom_kg.vectors.encoder import open_encoder
 from ontokom_kg.vectors.words import WordVectors

@@ -16,8 +16,9 @@ from safetensors.numpy import load_file, save_file
 
 from benchmarks.placement_tasks import read
 from ontokom_kg import Project
-from ontokom_kg.ranking import network, signals
+from ontokom_kg.ranking.features import groups as signals
 from ontokom_kg.ranking.model import Course
+from ontokom_kg.ranking.scorers import network
 from ontokom_kg.results import Table
 from ontokom_kg.types import quiet
 from ontokom_kg.vectors import guesser

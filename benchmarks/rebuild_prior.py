@@ -16,12 +16,12 @@ from safetensors.numpy import save_file
 
 from benchmarks.placement_tasks import read
 from benchmarks.wordnet_branches import branches, nouns, part
+from ontokom_kg.arrays import Weights
 from ontokom_kg.config import Config
 from ontokom_kg.cores import on_cores
-from ontokom_kg.ranking import network
-from ontokom_kg.ranking.arrays import Weights
-from ontokom_kg.ranking.drills import Drill, ask, drills
-from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.ranking.features.concepts import Lexicon
+from ontokom_kg.ranking.scorers import network
+from ontokom_kg.ranking.training.episodes import Drill, ask, drills
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Concept, Encoder, Hierarchy
 from ontokom_kg.vectors.guesser import ENGLISH, LanguageModel

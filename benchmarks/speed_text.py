@@ -62,7 +62,7 @@ def our_glove(corpus: str, folder: str, epochs: str) -> int:
 
 
 def _terms(vectors: str) -> np.ndarray:
-    from ontokom_kg.ranking.arrays import unit
+    from ontokom_kg.arrays import unit
 
     return unit(np.load(vectors)["vectors"][:20_000])
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 from scipy.stats import spearmanr
 
-from ontokom_kg.ranking.arrays import unit
+from ontokom_kg.arrays import unit
 from ontokom_kg.vectors.words import WordVectors
 
 ANSWERS = 30_000  # the commonest tokens, among which an analogy's answer is sought

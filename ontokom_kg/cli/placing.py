@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ontokom_kg.cli.output import draw, output_option, project, show, table_path
+from ontokom_kg.ranking import scorers
 
 
 def model_options(command: Any) -> Any:
@@ -14,9 +15,7 @@ def model_options(command: Any) -> Any:
         click.option("--seed", type=int, help="The same input and seed give the same result."),
         click.option("--effort", type=click.Choice(["normal", "high"]), help="With high, slower and more accurate."),
         click.option("--encoder", metavar="NAME", help="A sentence encoder's hub name or folder."),
-        click.option(
-            "--scorer", metavar="NAME", help="default, cnn, nearest, head, synonym, offset, svm, ctree or paper-cnn."
-        ),
+        click.option("--scorer", metavar="NAME", help=f"One of {', '.join(scorers.NAMES)}."),
     ):
         command = option(command)
     return command

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ontokom_kg.cli.output import output_option, project, show
+from ontokom_kg.ranking import scorers
 
 
 def _together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
@@ -60,9 +61,7 @@ def terms(corpus: tuple[Path, ...], output: Path | None, **flags: Any) -> None:
 @click.option("--no-wordnet", is_flag=True, help="Take seed links from the text alone.")
 @click.option("--wordnet-folder", type=Path, metavar="DIR", help="Where WordNet's data.noun is.")
 @click.option("--model", metavar="NAME", help="skos (the default) for concepts, or owl for classes.")
-@click.option(
-    "--scorer", metavar="NAME", help="What places the rest: default, synonym, offset, svm, ctree or paper-cnn."
-)
+@click.option("--scorer", metavar="NAME", help=f"What places the rest: {', '.join(scorers.NAMES)}.")
 @click.option("--encoder", metavar="NAME", help="The ranker's sentence encoder; with none, the corpus's vectors.")
 @click.option("--report", type=Path, metavar="FILE", help="Where the HTML report goes (learned/report.html).")
 @output_option

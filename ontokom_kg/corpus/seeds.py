@@ -7,10 +7,10 @@ from typing import NamedTuple, TypeVar
 
 import networkx as nx
 
+from ontokom_kg.arrays import Floats
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus.patterns import Match
 from ontokom_kg.corpus.terms import Term
-from ontokom_kg.ranking.arrays import Floats
 
 # These often state a part or a role, so they count half.
 _WEAK_PATTERNS = {"including", "is a", "called", "this … is called", "the … Name"}

@@ -11,10 +11,10 @@ import nltk.data
 import numpy as np
 from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 
+from ontokom_kg.arrays import Floats, unit
 from ontokom_kg.corpus.seeds import RELATED, Seed, has_kinds
 from ontokom_kg.corpus.terms import Term
 from ontokom_kg.errors import MissingError
-from ontokom_kg.ranking.arrays import Floats, unit
 from ontokom_kg.types import Encoder
 from ontokom_kg.vectors.clusters import Labels, centroids
 

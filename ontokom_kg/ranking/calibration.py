@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Bools, Floats, sigmoid, softmax
+from ontokom_kg.arrays import Bools, Floats, sigmoid, softmax
 from ontokom_kg.types import Verdict
 
 Curve = list[tuple[float, float, int]]  # a confidence; the precision and the number of links at or above it

@@ -10,13 +10,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontokom_kg.arrays import Bools, Floats, Ints, Weights, largest
 from ontokom_kg.cores import on_cores
-from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights, largest
 from ontokom_kg.ranking.calibration import logistic
-from ontokom_kg.ranking.drills import Drill
-from ontokom_kg.ranking.lexicon import Lexicon
-from ontokom_kg.ranking.scorers import Lesson, backend
+from ontokom_kg.ranking.features.concepts import Lexicon
+from ontokom_kg.ranking.scorers.base import Lesson, backend
 from ontokom_kg.ranking.shortlist import Shortlist
+from ontokom_kg.ranking.training.episodes import Drill
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Progress
 

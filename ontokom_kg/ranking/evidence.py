@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Bools
-from ontokom_kg.ranking.pairs import Pairs
+from ontokom_kg.arrays import Bools
+from ontokom_kg.ranking.features.pairs import Pairs
 from ontokom_kg.ranking.shortlist import BARRED, Shortlist
 
 NEAREST = 10

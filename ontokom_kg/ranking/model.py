@@ -10,10 +10,10 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save_file
 
+from ontokom_kg.arrays import Ints, Weights, sigmoid
 from ontokom_kg.cores import on_cores
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.ranking import novelty
-from ontokom_kg.ranking.arrays import Ints, Weights, sigmoid
 from ontokom_kg.ranking.calibration import (
     Calibration,
     Curve,
@@ -23,13 +23,13 @@ from ontokom_kg.ranking.calibration import (
     threshold,
     wary,
 )
-from ontokom_kg.ranking.drills import Drill, drills
+from ontokom_kg.ranking.cycles import settle
 from ontokom_kg.ranking.ensemble import FINALISTS, FOLDS, Ensemble, HeldOut, cross_fit
 from ontokom_kg.ranking.evidence import duplicates, explain
-from ontokom_kg.ranking.forest import settle
-from ontokom_kg.ranking.lexicon import Lexicon
-from ontokom_kg.ranking.scorers import Lesson, backend, backends
+from ontokom_kg.ranking.features.concepts import Lexicon
+from ontokom_kg.ranking.scorers.base import Lesson, backend, backends
 from ontokom_kg.ranking.shortlist import CANDIDATES, in_parts, shortlist_of
+from ontokom_kg.ranking.training.episodes import Drill, drills
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Candidate, Doubt, Encoder, Hierarchy, Progress, Verdict, quiet
 

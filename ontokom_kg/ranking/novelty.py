@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ontokom_kg.arrays import Floats, Ints, softmax
 from ontokom_kg.cores import on_cores
-from ontokom_kg.ranking.arrays import Floats, Ints, softmax
 from ontokom_kg.ranking.ensemble import FINALISTS, Ensemble
-from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.ranking.features.concepts import Lexicon
 from ontokom_kg.ranking.shortlist import in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 

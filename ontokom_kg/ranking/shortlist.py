@@ -6,9 +6,10 @@ from threading import Lock
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Bools, Floats, Ints, largest, softmax, spread
-from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.arrays import Bools, Floats, Ints, largest, softmax, spread
+from ontokom_kg.ranking.features.concepts import Lexicon
 from ontokom_kg.ranking.tree import Tree
+from ontokom_kg.reachability import reach
 
 CANDIDATES = 48
 NEIGHBOURS = 48
@@ -104,5 +105,5 @@ def _barred(lexicon: Lexicon, tree: Tree, concepts: Ints) -> Bools:
         barred |= has_scheme[concepts, None] & has_scheme & ~shared
     barred[np.arange(len(concepts)), concepts] = True
     for row in np.flatnonzero(tree.children[concepts]):
-        barred[row, list(tree.branch(int(concepts[row]), {}))] = True
+        barred[row, list(reach(tree.children_of, [int(concepts[row])]))] = True
     return barred

@@ -1,13 +1,13 @@
 """The known links, as arrays. They may hold cycles, so nothing here climbs without a bound."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from ontokom_kg.ranking.arrays import Bools, Floats, shares, sparse
+from ontokom_kg.arrays import Bools, Floats, shares, sparse
 from ontokom_kg.types import Hierarchy
 
 MAX_DEPTH = 12
@@ -52,16 +52,13 @@ class Tree:
             depth = self.mean_up @ (depth + 1)
         return depth
 
-    def branch(self, concept: int, adopted: Mapping[int, Sequence[int]]) -> set[int]:
-        """The concept and its descendants, counting `adopted` as further children."""
-        found, waiting = {concept}, [concept]
-        while waiting:
-            parent = waiting.pop()
-            children = self.down.indices[self.down.indptr[parent] : self.down.indptr[parent + 1]]
-            new = {*children.tolist(), *adopted.get(parent, ())} - found
-            found |= new
-            waiting += new
-        return found
+    @cached_property
+    def children_of(self) -> dict[int, list[int]]:
+        """The children of each concept that has any."""
+        children: dict[int, list[int]] = {}
+        for child, parent in self.links.tolist():
+            children.setdefault(parent, []).append(child)
+        return children
 
     def with_links(self, links: Sequence[tuple[int, int]]) -> "Tree":
         return Tree(np.concatenate([self.links, np.reshape(links, (-1, 2))]), self.tops, self.present, self.novelty)

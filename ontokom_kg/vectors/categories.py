@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ontokom_kg.arrays import Floats, unit
 from ontokom_kg.errors import InputError
-from ontokom_kg.ranking.arrays import Floats, unit
 from ontokom_kg.vectors import clusters
 from ontokom_kg.vectors.clusters import Labels, Validity
 

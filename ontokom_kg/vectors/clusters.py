@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
-from ontokom_kg.ranking.arrays import Floats, Ints
+from ontokom_kg.arrays import Floats, Ints
 
 _BLOCK = 1 << 21  # distances
 

@@ -10,8 +10,8 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from ontokom_kg.arrays import sparse, unit
 from ontokom_kg.errors import InputError, MissingError
-from ontokom_kg.ranking.arrays import sparse, unit
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.vectors.files import load_arrays, save_arrays
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from ontokom_kg.ranking.arrays import sigmoid
+from ontokom_kg.arrays import sigmoid
 from ontokom_kg.ranking.calibration import Calibration, interval, precision_curve, review_threshold, reviewed, threshold
 from ontokom_kg.types import Verdict
 

@@ -9,7 +9,7 @@ import pytest
 
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.ranking import evaluation, model
-from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.ranking.features.concepts import Lexicon
 from ontokom_kg.types import Concept, Hierarchy, Verdict, quiet
 from ontokom_kg.vectors.words import WordVectors
 from ontokom_kg.workflows.suggest import survey

@@ -3,7 +3,7 @@ import pytest
 from sklearn.svm import SVC
 
 from ontokom_kg.ranking import model
-from ontokom_kg.ranking.paper import classifiers, ctree, svm, synonym
+from ontokom_kg.ranking.scorers.paper import classifiers, ctree, svm, synonym
 from ontokom_kg.ranking.shortlist import shortlist_of
 from ontokom_kg.types import Concept, Hierarchy
 from ontokom_kg.vectors.words import WordVectors

@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
 
-from ontokom_kg.ranking import cnn, drills
-from ontokom_kg.ranking.forest import settle
-from ontokom_kg.ranking.spelling import Spelling
+from ontokom_kg.ranking.cycles import settle
+from ontokom_kg.ranking.features.wording import Spelling
+from ontokom_kg.ranking.scorers import cnn
+from ontokom_kg.ranking.training import episodes as drills
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Candidate, Concept
 

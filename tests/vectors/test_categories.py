@@ -4,8 +4,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score, davies_bouldin_score, silhouette_score
 
+from ontokom_kg.arrays import unit
 from ontokom_kg.errors import InputError
-from ontokom_kg.ranking.arrays import unit
 from ontokom_kg.vectors import categories, clusters
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.vectors.clusters import Validity

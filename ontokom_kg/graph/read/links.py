@@ -1,12 +1,13 @@
 """The hierarchy as a directed graph, and how the vocabulary's triples spell it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import compress
 from typing import NamedTuple
 
 from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS
 from ontokom_kg.graph.read.facts import Facts, Pairs
+from ontokom_kg.reachability import reach
 from ontokom_kg.store.terms import Triple, is_iri
 
 Link = tuple[str, str]  # child, parent
@@ -19,17 +20,6 @@ def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, frozenset[str]]:
     for key, value in pairs:
         groups[key].append(value)
     return {key: frozenset(values) for key, values in groups.items()}
-
-
-def reach(steps: Mapping[str, frozenset[str]], starts: Iterable[str]) -> set[str]:
-    """The starts and all that the steps lead to from them. Cycles and great depth do no harm."""
-    found = set(starts)
-    edge = list(found)
-    while edge:
-        new = steps.get(edge.pop(), NOTHING) - found
-        found |= new
-        edge += new
-    return found
 
 
 class Links:

@@ -18,11 +18,11 @@ from ontokom_kg.graph.read.links import (
     disjoint_groups,
     grouped,
     implied,
-    reach,
     stated,
 )
 from ontokom_kg.graph.read.texts import MAX_LABEL, Texts, label_from_iri
 from ontokom_kg.graph.records import IMPLIED, Ledger, Status, Suggestion, decision_facts
+from ontokom_kg.reachability import reach
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.types import Concept
 

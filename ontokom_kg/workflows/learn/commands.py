@@ -16,8 +16,8 @@ from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.graph.change import Change
 from ontokom_kg.graph.commit import commit
 from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.ranking.lexicon import describe
-from ontokom_kg.ranking.scorers import backends
+from ontokom_kg.ranking.features.concepts import describe
+from ontokom_kg.ranking.scorers import parts_of
 from ontokom_kg.results import Table
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.workflows.enrich import enrich
@@ -97,7 +97,7 @@ def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
 
 def _check(workspace: Workspace, vocabulary: Vocabulary, options: Options) -> None:
     """Whatever can be refused is refused before hours of work."""
-    backends(workspace.config.scorer, 10**9)
+    parts_of(workspace.config.scorer)
     if not vocabulary.concepts:
         return
     if not vocabulary.language.startswith("en"):

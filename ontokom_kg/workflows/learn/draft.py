@@ -8,6 +8,7 @@ from pathlib import Path
 import joblib
 import numpy as np
 
+from ontokom_kg.arrays import Floats
 from ontokom_kg.corpus import terms, tokens
 from ontokom_kg.corpus.markup import OPTIONAL_PARSERS
 from ontokom_kg.corpus.patterns import Match
@@ -16,7 +17,6 @@ from ontokom_kg.corpus.seeds import Seed, Seeding, combine, head_seeds, long_for
 from ontokom_kg.corpus.shards import Workers, write_shards
 from ontokom_kg.corpus.terms import Ranking, Term
 from ontokom_kg.errors import InputError, MissingError
-from ontokom_kg.ranking.arrays import Floats
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.vectors.categories import Categories, find_categories
 from ontokom_kg.vectors.clusters import Validity

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader
 
+from ontokom_kg.arrays import Floats, unit
 from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.ranking.arrays import Floats, unit
 from ontokom_kg.safe_writing import replacing
 from ontokom_kg.types import Concept
 from ontokom_kg.vectors.categories import find_categories

@@ -7,8 +7,8 @@ strongest dependence. So it stops by itself and needs no pruning.
 import numpy as np
 from scipy.special import chdtrc
 
-from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights
-from ontokom_kg.ranking.paper import classifiers
+from ontokom_kg.arrays import Bools, Floats, Ints, Weights
+from ontokom_kg.ranking.scorers.paper import classifiers
 
 ALPHA = 0.05
 MIN_SPLIT = 20

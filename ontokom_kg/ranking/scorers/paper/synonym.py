@@ -4,9 +4,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Floats, Weights, pick, spread
-from ontokom_kg.ranking.lexicon import Lexicon
-from ontokom_kg.ranking.scorers import Lesson
+from ontokom_kg.arrays import Floats, Weights, pick, spread
+from ontokom_kg.ranking.features.concepts import Lexicon
+from ontokom_kg.ranking.scorers.base import Lesson
 from ontokom_kg.ranking.shortlist import BARRED, CELLS, Shortlist
 
 MIN_LINKS = 1

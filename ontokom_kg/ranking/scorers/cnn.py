@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights
-from ontokom_kg.ranking.scorers import Lesson
+from ontokom_kg.arrays import Bools, Floats, Ints, Weights
+from ontokom_kg.ranking.scorers.base import Lesson
 from ontokom_kg.ranking.shortlist import Shortlist
-from ontokom_kg.ranking.training import Tensor, batches, descend, xavier
+from ontokom_kg.ranking.training.descent import Tensor, batches, descend, xavier
 
 MIN_LINKS = 20
 MAX_PAIRS = 3000

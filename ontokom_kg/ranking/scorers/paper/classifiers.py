@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights
-from ontokom_kg.ranking.lexicon import Lexicon
-from ontokom_kg.ranking.scorers import Lesson
+from ontokom_kg.arrays import Bools, Floats, Ints, Weights
+from ontokom_kg.ranking.features.concepts import Lexicon
+from ontokom_kg.ranking.scorers.base import Lesson
 from ontokom_kg.ranking.shortlist import Shortlist
 
 MIN_LINKS = 20

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Floats, Weights, lengths, unit
-from ontokom_kg.ranking.scorers import Lesson
+from ontokom_kg.arrays import Floats, Weights, lengths, unit
+from ontokom_kg.ranking.scorers.base import Lesson
 from ontokom_kg.ranking.shortlist import Shortlist
 
 MIN_LINKS = 1

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from ontokom_kg.ranking.arrays import Bools, Ints, runs
+from ontokom_kg.arrays import Bools, Ints, runs
 
 TOKEN = re.compile(r"[\w\u0300-\u036f\u0900-\u0dff]+|[\0,;:.(]")
 ACCENTS = re.compile("[\u0300-\u036f]")

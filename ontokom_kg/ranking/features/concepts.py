@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Floats, Ints, lengths, marked, shares, sparse, unit
-from ontokom_kg.ranking.guesses import Guesses
-from ontokom_kg.ranking.spelling import MAX_SYNONYMS, Spelling
+from ontokom_kg.arrays import Floats, Ints, lengths, marked, shares, sparse, unit
+from ontokom_kg.ranking.features.guesses import Guesses
+from ontokom_kg.ranking.features.wording import MAX_SYNONYMS, Spelling
 from ontokom_kg.types import Concept, Encoder, Guesser, Hierarchy, Progress, quiet
 
 DEFINITION_WORDS = 40

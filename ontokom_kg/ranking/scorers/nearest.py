@@ -1,8 +1,8 @@
 """The simplest scorer: the most similar concept is the parent."""
 
-from ontokom_kg.ranking.arrays import Floats, Weights
-from ontokom_kg.ranking.pairs import Pairs
-from ontokom_kg.ranking.scorers import Lesson
+from ontokom_kg.arrays import Floats, Weights
+from ontokom_kg.ranking.features.pairs import Pairs
+from ontokom_kg.ranking.scorers.base import Lesson
 from ontokom_kg.ranking.shortlist import Shortlist
 
 MIN_LINKS = 0

@@ -11,13 +11,13 @@ from typing import NamedTuple
 import numpy as np
 from safetensors.numpy import load_file
 
+from ontokom_kg.arrays import Bools, Floats, Ints, Weights
 from ontokom_kg.cores import on_cores
-from ontokom_kg.ranking.arrays import Bools, Floats, Ints, Weights
-from ontokom_kg.ranking.pairs import Pairs
-from ontokom_kg.ranking.scorers import Lesson
+from ontokom_kg.ranking.features.groups import measure
+from ontokom_kg.ranking.features.pairs import Pairs
+from ontokom_kg.ranking.scorers.base import Lesson
 from ontokom_kg.ranking.shortlist import Shortlist
-from ontokom_kg.ranking.signals import measure
-from ontokom_kg.ranking.training import Tensor, batches, descend, xavier
+from ontokom_kg.ranking.training.descent import Tensor, batches, descend, xavier
 
 MIN_LINKS = 0
 PRIOR = Path(__file__).with_name("prior.safetensors")

@@ -1,10 +1,10 @@
 """Settles the first choices of concepts that are placed together, so that they form no cycle."""
 
 import heapq
-from collections import defaultdict
 from collections.abc import Mapping
 
 from ontokom_kg.ranking.tree import Tree
+from ontokom_kg.reachability import reach
 from ontokom_kg.types import Candidate
 
 
@@ -13,16 +13,17 @@ def settle(tree: Tree, wishes: Mapping[int, list[Candidate]]) -> dict[int, list[
 
     One that loses them all is left out.
     """
-    adopted: dict[int, list[int]] = defaultdict(list)
+    children = dict(tree.children_of)
     turns = [(-candidates[0].confidence, concept, 0) for concept, candidates in wishes.items()]
     heapq.heapify(turns)
     settled = {}
     while turns:
         _, concept, rank = heapq.heappop(turns)
         candidates = wishes[concept]
-        if candidates[rank].parent not in tree.branch(concept, adopted):
+        parent = candidates[rank].parent
+        if parent not in reach(children, [concept]):
             settled[concept] = candidates[rank:]
-            adopted[candidates[rank].parent].append(concept)
+            children[parent] = [*children.get(parent, ()), concept]
         elif rank + 1 < len(candidates):
             heapq.heappush(turns, (-candidates[rank + 1].confidence, concept, rank + 1))
     return settled

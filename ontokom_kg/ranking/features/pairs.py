@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokom_kg.ranking.arrays import Bools, Floats, Ints, pick, softmax, spread
+from ontokom_kg.arrays import Bools, Floats, Ints, pick, softmax, spread
 from ontokom_kg.ranking.shortlist import BARRED, Shortlist
 
 

@@ -8,8 +8,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontokom_kg.ranking.arrays import Bools, Floats, lengths, pick, softmax, spread, unit
-from ontokom_kg.ranking.pairs import Pairs, dots
+from ontokom_kg.arrays import Bools, Floats, lengths, pick, softmax, spread, unit
+from ontokom_kg.ranking.features.pairs import Pairs, dots
 from ontokom_kg.ranking.shortlist import BARRED, Shortlist
 
 Signals = dict[str, np.ndarray]

@@ -7,25 +7,12 @@ from typing import Protocol, cast
 
 import numpy as np
 
+from ontokom_kg.arrays import Floats, Ints, Weights
 from ontokom_kg.errors import InputError
-from ontokom_kg.ranking.arrays import Floats, Ints, Weights
-from ontokom_kg.ranking.drills import Drill
-from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.ranking.features.concepts import Lexicon
+from ontokom_kg.ranking.scorers import SCORERS, parts_of
 from ontokom_kg.ranking.shortlist import Shortlist
-
-BACKENDS = {
-    "network": "ontokom_kg.ranking.network",
-    "cnn": "ontokom_kg.ranking.cnn",
-    "nearest": "ontokom_kg.ranking.nearest",
-    "head": "ontokom_kg.ranking.head",
-    "synonym": "ontokom_kg.ranking.paper.synonym",
-    "offset": "ontokom_kg.ranking.paper.offset",
-    "svm": "ontokom_kg.ranking.paper.svm",
-    "ctree": "ontokom_kg.ranking.paper.ctree",
-    "paper-cnn": "ontokom_kg.ranking.paper.cnn",
-}
-BLENDS = {"default": ("network", "cnn")}
-"""The first backend scores every candidate, the others its best few. Any backend's name is a scorer too."""
+from ontokom_kg.ranking.training.episodes import Drill
 
 
 @dataclass(frozen=True)
@@ -57,14 +44,12 @@ class Scorer(Protocol):
 
 
 def backend(name: str) -> Scorer:
-    return cast(Scorer, import_module(BACKENDS[name]))
+    return cast(Scorer, import_module(f"{__package__}.{SCORERS[name]}"))
 
 
 def backends(scorer: str, links: int) -> list[str]:
     """Those behind a scorer that can learn from so many links, counting one for each linked concept."""
-    if scorer not in BLENDS | BACKENDS:
-        raise InputError(f"There is no scorer {scorer!r}. Choose one of: {', '.join(BLENDS | BACKENDS)}.")
-    first, *others = BLENDS.get(scorer, (scorer,))
+    first, *others = parts_of(scorer)
     if links < backend(first).MIN_LINKS:
         raise InputError(
             f"The scorer {scorer!r} learns from at least {backend(first).MIN_LINKS} links, and there are {links}. "

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Ints, Weights
+from ontokom_kg.arrays import Ints, Weights
 
 Tensor = Any  # NumPy's or torch's
 

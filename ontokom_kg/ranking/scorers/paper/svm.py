@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Bools, Floats, Weights, lengths
-from ontokom_kg.ranking.paper import classifiers
+from ontokom_kg.arrays import Bools, Floats, Weights, lengths
+from ontokom_kg.ranking.scorers.paper import classifiers
 
 
 def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0) -> Weights:

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from ontokom_kg.ranking.arrays import Floats, Ints, marked, scale_rows, shares, sparse
-from ontokom_kg.ranking.words import FUNCTION_WORDS, Stems, Words, head_last
+from ontokom_kg.arrays import Floats, Ints, marked, scale_rows, shares, sparse
+from ontokom_kg.ranking.features.tokens import FUNCTION_WORDS, Stems, Words, head_last
 from ontokom_kg.types import Concept
 
 MAX_SYNONYMS = 4

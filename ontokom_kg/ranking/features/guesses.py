@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ontokom_kg.ranking.arrays import Floats, Ints, shares, spread, unit
-from ontokom_kg.ranking.words import FUNCTION_WORDS
+from ontokom_kg.arrays import Floats, Ints, shares, spread, unit
+from ontokom_kg.ranking.features.tokens import FUNCTION_WORDS
 from ontokom_kg.types import Guesser, Progress
 
 WORDS = 4

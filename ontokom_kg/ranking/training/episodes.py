@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontokom_kg.arrays import Bools, Ints, pick, sparse
 from ontokom_kg.cores import on_cores
-from ontokom_kg.ranking.arrays import Bools, Ints, pick, sparse
-from ontokom_kg.ranking.lexicon import Lexicon
+from ontokom_kg.ranking.features.concepts import Lexicon
 from ontokom_kg.ranking.shortlist import Shortlist, in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 

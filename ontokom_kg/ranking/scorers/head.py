@@ -1,8 +1,8 @@
 """The head-word rule: "water pollution" goes under "pollution". Similarity decides when no label is such a head."""
 
-from ontokom_kg.ranking import nearest
-from ontokom_kg.ranking.arrays import Floats, Weights
-from ontokom_kg.ranking.pairs import Pairs
+from ontokom_kg.arrays import Floats, Weights
+from ontokom_kg.ranking.features.pairs import Pairs
+from ontokom_kg.ranking.scorers import nearest
 from ontokom_kg.ranking.shortlist import Shortlist
 
 MIN_LINKS = 0
