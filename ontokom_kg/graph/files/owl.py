@@ -1,84 +1,80 @@
-"""Turns XML, OWL's own syntaxes and OBO into plain RDF/XML."""
+"""Reads OWL's own syntaxes through horned-owl: functional, Manchester and OWL/XML."""
 
-import io
 import re
-from pathlib import Path
+from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
-from ontokom_kg.errors import InputError
-from ontokom_kg.graph.files.limits import MAX_NESTING
-from ontokom_kg.graph.names import OWL, RDF, RDFS
+import pyoxigraph as ox
+
+from ontokom_kg.graph.files.document import Document, parse
+from ontokom_kg.graph.names import OWL, RDF
+
+STAND_IN = "urn:ontokom:disjoint:"
 
 
-def from_xml(path: Path, data: bytes) -> bytes:
-    """libxml2 decodes, expands the file's own entities within bounds, and limits nesting; the RDF parsers do not."""
-    from lxml import etree
-
-    try:
-        root = etree.fromstring(data.lstrip(), etree.XMLParser(resolve_entities="internal", no_network=True))
-    except etree.XMLSyntaxError as error:
-        if external := re.search(rb"<!ENTITY[^>\"']*(?:SYSTEM|PUBLIC)\s+([^>]+)>", data):
-            place = external[1].decode(errors="replace")
-            raise InputError(
-                f"{path} uses the external entity {place}, which is not followed. Put its text in."
-            ) from None
-        if "depth" in str(error):
-            raise InputError(
-                f"{path} nests elements deeper than the limit of {MAX_NESTING}. Name the inner nodes."
-            ) from None
-        raise
-    if etree.QName(root).localname.lower() == "html":
-        raise InputError(f"{path} is a web page, not RDF. Download the raw file.")
-    if root.tag == f"{{{OWL.iri}}}Ontology":
-        return converted(etree.tostring(_spelled_out(root), encoding="unicode"), "owx")
-    return etree.tostring(root, encoding="utf-8")
-
-
-def _spelled_out(root: Any) -> Any:
-    """Does for OWL/XML what horned-owl leaves undone: relative IRIs, typed plain literals, missing declarations."""
-
-    def absolute(iri: str) -> str:
-        return iri if re.match(r"[A-Za-z][\w+.-]*:", iri) else (root.base or "").rstrip("#" * iri.startswith("#")) + iri
-
-    for element in root.iter(f"{{{OWL.iri}}}*"):
-        if "IRI" in element.attrib and not element.tag.endswith("}Prefix"):
-            element.set("IRI", absolute(element.get("IRI")))
-        if element.tag.endswith("}IRI"):
-            element.text = absolute((element.text or "").strip())
-        if element.tag.endswith("}Literal"):
-            element.text = element.text or ""
-            if element.get("datatypeIRI") == RDF.PlainLiteral:
-                del element.attrib["datatypeIRI"]
-    # In RDF, only a declaration says what kind of thing a name is.
-    kinds = (f"{{{OWL.iri}}}{kind}" for kind in ("Class", "ObjectProperty", "DataProperty", "AnnotationProperty"))
-    for tag, name, iri in sorted({(entity.tag, *item) for entity in root.iter(*kinds) for item in entity.items()}):
-        if not iri.startswith((OWL.iri, RDFS.iri, "owl:", "rdfs:")):
-            root.append(declaration := root.makeelement(f"{{{OWL.iri}}}Declaration"))
-            declaration.append(root.makeelement(tag, {name: iri}))
-    return root
-
-
-def from_obo(text: str) -> bytes:
-    import fastobo
-
-    document, out = fastobo.loads(text.replace("\r\n", "\n").rstrip() + "\n"), io.BytesIO()
-    if not any(clause.raw_tag() == "ontology" for clause in document.header):
-        document.header.append(fastobo.header.OntologyClause("vocabulary"))
-    if not any(clause.raw_tag() == "default-namespace" for clause in document.header):
-        document.header.append(fastobo.header.DefaultNamespaceClause("vocabulary"))
-    fastobo.dump_owl(document, out, format="ofn")
-    functional = out.getvalue().decode()
-    # fastobo shortens IRIs even where the short form is not valid, so they are spelled out again.
-    prefixes = dict(re.findall(r"^Prefix\((\w+):=<(.*)>\)", functional, re.MULTILINE))
-    tokens = re.compile(r'"(?:[^"\\]++|\\.)*+"|<[^>]*>|\b(\w+):(?!=)([^\s()]*)', re.DOTALL)
-    return converted(tokens.sub(lambda m: f"<{prefixes[m[1]]}{m[2]}>" if m[1] in prefixes else m[0], functional), "ofn")
-
-
-def converted(text: str, syntax: Literal["ofn", "omn", "owx"]) -> bytes:
+def read(
+    data: bytes, syntax: Literal["ofn", "omn", "owx"], base: str, line_at: Callable[[int], int] | None = None
+) -> Document:
+    """Raises ValueError for bad input. If `data` is a copy, `line_at` gives the original's line for a byte's offset."""
     import pyhornedowl
 
     try:
-        return pyhornedowl.open_ontology_from_string(text, syntax).save_to_string("rdf").encode()
+        ontology = pyhornedowl.open_ontology_from_string(data.decode(), syntax)
+        has_groups = b"DisjointClasses" in data and _disguise_disjoint_groups(ontology)
+        converted = ontology.save_to_string("rdf").encode()
     except ValueError as error:
-        place = re.search(r"line_col: Pos\(\((\d+), (\d+)\)\)", str(error))
-        raise ValueError(f"cannot parse line {place[1]}, column {place[2]}" if place else error) from None
+        raise ValueError(_explained(str(error), line_at or (lambda offset: data.count(b"\n", 0, offset) + 1))) from None
+    except BaseException as error:
+        if type(error).__name__ != "PanicException":  # Rust's panic is no Exception, and cannot be imported
+            raise
+        raise ValueError(f"its parser gave up ({error})") from None
+    quads, notes, _ = parse(converted, ox.RdfFormat.RDF_XML, base)
+    if has_groups:
+        quads = list(_with_disjoint_groups(quads))
+    return Document(quads, notes, dict(iter(ontology.prefix_mapping)))
+
+
+def _explained(message: str, line_at: Callable[[int], int]) -> str:
+    """Words for horned-owl's error, which is a dump of a Rust value."""
+    stated = re.search(r'ValidityError\("(.*)", \w+', message)
+    cause = stated[1] if stated else "cannot parse this"
+    place = re.search(r"Byte(?:Position|Span)\((\d+)[.\d]*\)\)$", message)
+    if place:
+        return f"line {line_at(int(place[1]))}: {cause}"
+    return cause if stated else message
+
+
+def _disguise_disjoint_groups(ontology: Any) -> bool:
+    """Turns each group of three or more disjoint classes into the disjoint union of a stand-in. Says if there was one.
+
+    horned-owl writes a group as its first class against each other one, but keeps the whole list of a union.
+    """
+    from pyhornedowl import model
+
+    groups = [
+        axiom
+        for axiom in ontology.get_axioms()
+        if isinstance(axiom.component, model.DisjointClasses) and len(axiom.component.first) > 2
+    ]
+    for number, axiom in enumerate(groups):
+        stand_in = model.IRI.parse(f"{STAND_IN}{number}")
+        ontology.remove_axiom(axiom.component)
+        ontology.add_axiom(model.DisjointUnion(model.Class(stand_in), axiom.component.first))
+        for annotation in axiom.ann:
+            ontology.add_axiom(model.AnnotationAssertion(stand_in, annotation))
+    return bool(groups)
+
+
+def _with_disjoint_groups(quads: list[ox.Quad]) -> Iterator[ox.Quad]:
+    """The quads, with an `owl:AllDisjointClasses` in place of each stand-in."""
+    groups: dict[Any, ox.BlankNode] = {}
+    for quad in quads:
+        if not (type(quad.subject) is ox.NamedNode and quad.subject.value.startswith(STAND_IN)):
+            yield quad
+            continue
+        group = groups.setdefault(quad.subject, ox.BlankNode())
+        if quad.predicate.value == OWL.disjointUnionOf:
+            yield ox.Quad(group, ox.NamedNode(RDF.type), ox.NamedNode(OWL.AllDisjointClasses))
+            yield ox.Quad(group, ox.NamedNode(OWL.members), quad.object)
+        else:
+            yield ox.Quad(group, quad.predicate, quad.object)

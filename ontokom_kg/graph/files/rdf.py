@@ -1,16 +1,16 @@
-"""Reads RDF and OWL in any of their syntaxes."""
+"""Reads RDF, OWL and OBO in any of their syntaxes. The content says which it is; the name only settles a doubt."""
 
 import json
 import re
+from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import quote
 
 import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.files import limits, owl
-from ontokom_kg.store.terms import node, plain
+from ontokom_kg.graph.files import limits, obo, owl, xml
+from ontokom_kg.graph.files.document import Document, parse, with_tags_mended
 
 SYNTAXES = {
     ".ttl": "Turtle",
@@ -27,73 +27,78 @@ SYNTAXES = {
     **dict.fromkeys([".owl", ".owx", ".rdf", ".rdfs", ".xml", ".skos"], ""),
 }
 OPENINGS = {
-    "XML": rb"\xff\xfe|\xfe\xff|\s*<(\?xml|!|[\w.:-]+\s+[\w.:-]+\s*=)",
+    "XML": rb"\s*<(\?xml|!|(?i:html)>|[\w.:-]+\s+[\w.:-]+\s*=)",
     "functional syntax": rb"(\s|#.*\n)*+(Prefix|Ontology)\s*\(",
-    "Manchester syntax": rb"(\s|#.*\n)*+(Prefix|Ontology):",
-    "OBO": rb"\s*(format-version:|\[Term\])",
-    "JSON-LD": rb"\s*(\[\s*)?\{",
-    "Turtle": rb"",
+    "Manchester syntax": rb"(\s|#.*\n)*+(Prefix:\s*[\w.-]*:|Ontology:)",
+    "OBO": rb"(\s|!.*\n)*+((format-version|data-version|ontology):|\[(Term|Typedef)\])",
+    "JSON-LD": rb'\s*(\[\s*)?\{\s*"',
+    "Turtle": rb"(\s|#.*\n)*+(@?(?i:prefix|base)\s|<|_:)",
 }
-PARSERS = {
+OPENING_SIZE = 2**20
+# These open alike.
+TURTLE_FAMILY = {
     "Turtle": ox.RdfFormat.TURTLE,
     "N-Triples": ox.RdfFormat.N_TRIPLES,
     "N-Quads": ox.RdfFormat.N_QUADS,
     "TriG": ox.RdfFormat.TRIG,
-    "JSON-LD": ox.RdfFormat.JSON_LD,
 }
 
 
-class Document(NamedTuple):
-    quads: list[ox.Quad]
-    notes: list[str]
-
-
 def read(path: Path) -> Document:
-    if (syntax := SYNTAXES.get(limits.suffix(path))) is None:
-        raise InputError(f"Cannot tell the format of {path}. End its name with one of {', '.join(SYNTAXES)}.")
-    data = limits.content(path).removeprefix(b"\xef\xbb\xbf")
-    syntax = syntax or next(name for name, opening in OPENINGS.items() if re.match(opening, data))
+    """The file's quads and prefixes, with notes on what was mended or skipped."""
+    data = limits.content(path)
+    syntax = syntax_of(path, data)
     try:
-        document = _parse(path, *_as_rdf(path, data, syntax))
+        quads, notes, prefixes = _parsed(path, data, syntax)
     except (SyntaxError, ValueError) as error:
         cause = " ".join(str(getattr(error, "msg", error)).split())[:300].rstrip(".")
         if syntax == "JSON-LD" and (remote := re.search(rb'"@(?:context|import)"\s*:\s*\[?\s*("[^"]+")', data)):
             cause += f". The remote context {json.loads(remote[1])} is not followed: put it into the file"
         raise InputError(f"{path} is not valid {syntax}: {cause}. Mend the file; nothing was read from it.") from None
-    if not document.quads:
+    if not quads:
         raise InputError(f"{path} holds no triples. Give a file that holds a vocabulary.")
-    return document
+    return Document(quads, [f"{path.name}: {note}" for note in notes], prefixes)
 
 
-def _as_rdf(path: Path, data: bytes, syntax: str) -> tuple[bytes, ox.RdfFormat]:
-    if syntax == "XML":
-        return owl.from_xml(path, data), ox.RdfFormat.RDF_XML
-    text = limits.text(path, data)
-    if syntax == "OBO":
-        return owl.from_obo(text), ox.RdfFormat.RDF_XML
-    limits.check_nesting(path, data)
-    if syntax not in PARSERS:
-        return owl.converted(text, "ofn" if syntax == "functional syntax" else "omn"), ox.RdfFormat.RDF_XML
-    return data, PARSERS[syntax]
+def syntax_of(path: Path, data: bytes) -> str:
+    """The name of the file's syntax: a key of OPENINGS or of TURTLE_FAMILY."""
+    if (named := SYNTAXES.get(limits.suffix(path))) is None:
+        raise InputError(f"Cannot tell the format of {path}. End its name with one of {', '.join(SYNTAXES)}.")
+    start = data[:OPENING_SIZE].lstrip(b"\xef\xbb\xbf\xff\xfe").replace(b"\0", b"")  # XML may come as UTF-16
+    seen = next((name for name, opening in OPENINGS.items() if re.match(opening, start)), None)
+    if seen == "Turtle" and named in TURTLE_FAMILY:
+        return named
+    return seen or named or "Turtle"
 
 
-def _parse(path: Path, data: bytes, syntax: ox.RdfFormat) -> Document:
+def _parsed(path: Path, data: bytes, syntax: str) -> Document:
     # Without the folder, so that relative IRIs do not depend on where the file lies.
     base = "file:///" + quote(path.name.removesuffix(".gz"))
+    if syntax == "XML":
+        return xml.read(path, data, base)
+    text = limits.text(path, data)
+    if syntax == "OBO":
+        return obo.read(path, text)
+    data = text.encode()
+    limits.check_nesting(path, data)
+    if syntax == "JSON-LD":
+        if re.search(rb'"graphs"\s*:\s*\[', data) and b'"@id"' not in data and b'"@graph"' not in data:
+            raise InputError(f"{path} is OBO Graphs JSON, which is not read. Give the ontology's .obo or .owl file.")
+        return parse(data, ox.RdfFormat.JSON_LD, base)
+    data, notes = with_tags_mended(data)
+    if syntax in TURTLE_FAMILY:
+        document = _from_turtle_family(data, TURTLE_FAMILY[syntax], base)
+    else:
+        document = owl.read(data, "ofn" if syntax == "functional syntax" else "omn", base)
+    return document._replace(notes=notes + document.notes)
 
-    def parsed(lenient: bool) -> list[ox.Quad]:
-        return list(ox.parse(data, syntax, base_iri=base, rename_blank_nodes=True, lenient=lenient))
 
+def _from_turtle_family(data: bytes, named: ox.RdfFormat, base: str) -> Document:
     try:
-        return Document(parsed(lenient=False), [])
-    except SyntaxError as error:
-        # Published files hold the odd IRI with a space in it. An IRI that runs over lines is a syntax error.
-        try:
-            quads = parsed(lenient=True)
-            mended = [ox.Quad(*(node(plain(term)) for term in quad)) for quad in quads]
-        except (SyntaxError, InputError):
-            raise error from None
-        changed = [new for old, new in zip(quads, mended, strict=True) if old != new]
-        if not changed or any(re.search("%0A|%3C", str(quad)) for quad in changed):
-            raise
-    return Document(mended, [f"{path.name}: mended an invalid IRI or language tag in {len(changed):,} triples."])
+        return parse(data, named, base)
+    except SyntaxError:
+        for other in (ox.RdfFormat.TRIG, ox.RdfFormat.N_QUADS):  # between them they hold the whole family
+            if other != named:
+                with suppress(SyntaxError):
+                    return parse(data, other, base)
+        raise

@@ -41,7 +41,7 @@ def load(dataset: Dataset, paths: Sequence[Path], whole: bool = True) -> Loaded:
             terms += listed
             counts.append((str(path), len(listed), "terms"))
         else:
-            found, remarks = rdf.read(path)
+            found, remarks, _ = rdf.read(path)
             quads += found
             counts.append((str(path), len(found), "triples"))
         notes += remarks

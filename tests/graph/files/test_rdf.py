@@ -5,13 +5,19 @@ import socket
 import subprocess
 import sys
 import zipfile
+from itertools import combinations
+from pathlib import Path
 
+import pyoxigraph as ox
 import pytest
 
-from ontokom_kg import InputError, Project
+from ontokom_kg import CheckError, InputError, Project
+from ontokom_kg.graph.files import rdf
 from ontokom_kg.graph.files.limits import MAX_BYTES
+from ontokom_kg.graph.names import RDF
 from tests.support import EX, PROLOGUE, classes, concepts, states, stored, turtle
 
+CASES = Path(__file__).parents[2] / "cases/formats"
 OWL, RDFS = "http://www.w3.org/2002/07/owl#", "http://www.w3.org/2000/01/rdf-schema#"
 TURTLE = classes("tree", "café") + ":café rdfs:subClassOf :tree ."
 RDF_XML = f"""<rdf:RDF xmlns:rdf="http://www.w3.org/1999/02/22-rdf-syntax-ns#" xmlns:owl="{OWL}" xmlns:rdfs="{RDFS}">
@@ -162,3 +168,119 @@ def test_a_file_may_add_to_concepts_that_the_store_has(project, tmp_path):
     project.load(turtle(tmp_path, concepts("a", "b")))
     project.load(turtle(tmp_path, ":a skos:broader :b ."))
     assert states(project.scan()) == {"a": "linked", "b": "root"}
+
+
+def written(folder, name, text):
+    (path := folder / name).write_text(text, "utf-8")
+    return path
+
+
+def literals(path):
+    return {(q.object.value, q.object.language) for q in rdf.read(path).quads if isinstance(q.object, ox.Literal)}
+
+
+@pytest.mark.parametrize(
+    "name", ["odd-language-tag.ttl", "xml-named-ttl.ttl", *(p.name for p in CASES.glob("obo-[!p]*"))]
+)
+def test_loose_files_give_their_concepts(tmp_path, name):
+    found = {row["label"]: row["state"] for row in Project(tmp_path).scan(CASES / name)}
+    assert (len(found), found["tool"], found["jig saw"]) == (3, "root", "unlinked")
+
+
+def test_obo_graphs_json_is_named_for_what_it_is():
+    with pytest.raises(InputError, match="is OBO Graphs JSON"):
+        rdf.read(CASES / "obographs.json")
+
+
+@pytest.mark.parametrize("suffix", [".ttl", ".nt", ".obo", ".json", ".ofn"])
+@pytest.mark.parametrize("name", SAMPLES)
+def test_the_content_tells_the_syntax_whatever_the_name_says(tmp_path, name, suffix):
+    data = SAMPLES[name] if isinstance(SAMPLES[name], bytes) else SAMPLES[name].encode()
+    (right := tmp_path / name).write_bytes(data)
+    (wrong := tmp_path / f"misnamed{suffix}").write_bytes(data)
+    assert set(rdf.read(wrong).quads) == set(rdf.read(right).quads)
+
+
+def test_literals_stay_as_written():
+    assert len(rdf.read(CASES / "literals.ttl").quads) == 58
+    spellings = {"007", "1.10", "1.1", "010", "10", "1.0E3", "PT36H", "2020-01-01T10:00:00.500+00:00"}
+    assert spellings <= {text for text, _ in literals(CASES / "literals.ttl")}
+
+
+@pytest.mark.parametrize(
+    ("name", "prefix", "iri"),
+    [("a.ttl", "", EX), ("a.rdf", "owl", OWL), ("functional.owl", "", EX), ("manchester.owl", "", EX)],
+)
+def test_the_files_own_prefixes_come_along(tmp_path, name, prefix, iri):
+    assert rdf.read(written(tmp_path, name, SAMPLES[name])).prefixes[prefix] == iri
+
+
+def xml(body):
+    return f'<rdf:RDF xmlns:rdf="{RDF.iri}"\n  xmlns="urn:e:">\n<Thing rdf:about="urn:a">\n{body}\n</Thing></rdf:RDF>'
+
+
+TAGGED = {
+    "a.ttl": '<urn:a> <urn:p> "saw"@TAG, "@TAG" .',
+    "a.rdf": xml('<p xml:lang="TAG">saw</p><p>@TAG</p>'),
+    "a.jsonld": '{"@id": "urn:a", "undefined": 1, "_:p": 2, "urn:p": [{"@value": "saw", "@language": "TAG"}, "@TAG"]}',
+    "a.ofn": 'Ontology(AnnotationAssertion(<urn:p> <urn:a> "saw"@TAG) AnnotationAssertion(<urn:p> <urn:a> "@TAG"))',
+}
+
+
+@pytest.mark.parametrize(("odd", "mended"), [("es-a", "es-x-a"), ("en_US", "en-us"), ("castellano", "und-x-castella")])
+@pytest.mark.parametrize("name", TAGGED)
+def test_an_odd_language_tag_is_mended_in_every_syntax(tmp_path, name, odd, mended):
+    path = written(tmp_path, name, TAGGED[name].replace("TAG", odd))
+    assert literals(path) == {("saw", mended), (f"@{odd}", None)}
+    assert "mended" in rdf.read(path).notes[0]
+
+
+def test_xml_literals_may_hold_comments_and_switch_the_language_off(tmp_path):
+    body = '<p>jig<!-- or fret? --> saw</p><p xml:lang="">drill</p>'
+    assert literals(written(tmp_path, "a.rdf", xml(body))) == {("jig saw", None), ("drill", None)}
+
+
+PREAMBLE = '\n<?xml version="1.0"?>\n<!-- two\nlines -->\n'
+WRONG_ON_LINE_9 = {
+    "a.rdf": PREAMBLE + xml('<p>fine</p>\n<p rdf:resource="urn:b" rdf:nodeID="b"/>\n<p>fine</p>'),
+    "tags.rdf": PREAMBLE + xml("\n<p>open</q>"),
+    "a.owx": f'{PREAMBLE}<Ontology\n xmlns="{OWL}">\n<Declaration><Class IRI="urn:a"/></Declaration>\n\n'
+    '<SubClassOf><Klass/></SubClassOf>\n<Declaration><Class IRI="urn:b"/></Declaration></Ontology>',
+    "a.ofn": "Ontology(" + "\n" * 8 + "SubClassOf(unknown:a <urn:b>))",
+    "a.omn": "Ontology: <urn:o>" + "\n" * 8 + "Class: ???",
+    "a.ttl": '<urn:a> <urn:p> "a"@en_US .' + "\n" * 8 + "<urn:a> <urn:b> .",
+}  # fmt: skip
+
+
+@pytest.mark.parametrize("name", WRONG_ON_LINE_9)
+def test_an_error_names_the_line_of_the_users_file(tmp_path, name):
+    with pytest.raises(InputError, match=r"line 9\b"):
+        rdf.read(written(tmp_path, name, WRONG_ON_LINE_9[name]))
+
+
+def test_a_parsers_panic_is_an_input_error(tmp_path):
+    text = "Ontology(SubClassOf(<urn:a> ObjectMinCardinality(99999999999999 <urn:p>)))"
+    with pytest.raises(InputError, match="not valid functional syntax"):
+        rdf.read(written(tmp_path, "a.ofn", text))
+
+
+ANIMALS = ("Bird", "Cat", "Dog", "Puppy")
+DISJOINT = {
+    "a.owx": (CASES / "disjoint.owl").read_text(),
+    "a.ofn": f"Prefix(:=<{EX}>) Ontology({' '.join(f'Declaration(Class(:{name}))' for name in ANIMALS)}"
+    f' DisjointClasses(Annotation(<{RDFS}comment> "why") :Bird :Cat :Dog))',
+    "a.omn": f"Prefix: : <{EX}>\nOntology: <{EX}>\n{' '.join(f'Class: {name}' for name in ANIMALS)}"
+    "\nDisjointClasses: Bird, Cat, Dog",
+}
+
+
+@pytest.mark.parametrize("name", DISJOINT)
+def test_three_disjoint_classes_stay_disjoint_in_every_pair(project, tmp_path, name):
+    project.load(written(tmp_path, name, DISJOINT[name]))
+    for pair in combinations(ANIMALS[:3], 2):
+        with pytest.raises(CheckError, match="disjoint"):
+            project.review_accept("Puppy", *pair)
+    project.export(exported := tmp_path / "out.nt")
+    text = exported.read_text()
+    assert (text.count("#AllDisjointClasses"), text.count("#first"), text.count("#disjoint")) == (1, 3, 0)
+    assert ('"why"' in text) == (name == "a.ofn")
