@@ -49,7 +49,7 @@ def _disguise_disjoint_groups(ontology: Any) -> bool:
 
     horned-owl writes a group as its first class against each other one, but keeps the whole list of a union.
     """
-    from pyhornedowl import model
+    import pyhornedowl.model as model
 
     groups = [
         axiom
