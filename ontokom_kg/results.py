@@ -14,6 +14,7 @@ from ontokom_kg.safe_writing import replacing
 FORMATS = (".tsv", ".csv", ".json", ".xlsx")
 FORMULA = re.compile(r"\s*[=+\-@]")
 NUMBER = re.compile(r"[+-]?\d+(\.\d+)?")
+NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,13 @@ class Table:
 
     def _save_workbook(self, path: Path) -> None:
         import openpyxl
-        from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE
 
         book = openpyxl.Workbook()
         sheet = book.active
         for number, row in enumerate([self.columns, *self.rows], 1):
             for column, value in enumerate(row, 1):
                 if isinstance(value, str):
-                    sheet.cell(number, column, ILLEGAL_CHARACTERS_RE.sub(" ", value)).data_type = "s"
+                    sheet.cell(number, column, NOT_IN_XML.sub(" ", value)).data_type = "s"
                 else:
                     sheet.cell(number, column, value)
         sheet.freeze_panes = "A2"

@@ -1,5 +1,6 @@
 """How much a file may hold. Each limit is checked before the work that it bounds."""
 
+import codecs
 import gzip
 import re
 import zipfile
@@ -11,6 +12,13 @@ from ontokom_kg.errors import InputError
 
 MAX_BYTES = 500 * 2**20
 MAX_NESTING = 250
+BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "UTF-8",
+    codecs.BOM_UTF32_LE: "UTF-32",  # it begins like the next but one
+    codecs.BOM_UTF32_BE: "UTF-32",
+    codecs.BOM_UTF16_LE: "UTF-16",
+    codecs.BOM_UTF16_BE: "UTF-16",
+}
 # Strings, IRIs and comments, in which a bracket nests nothing.
 QUOTED = re.compile(
     rb'"""(?:[^"\\]++|\\.|"(?!""))*+"""|' rb"'''(?:[^'\\]++|\\.|'(?!''))*+'''|"
@@ -47,12 +55,23 @@ def content(path: Path) -> bytes:
     return data
 
 
-def text(path: Path, data: bytes) -> str:
+def text(path: Path, data: bytes, encoding: str = "") -> str:
+    """A byte-order mark decides the encoding, or else `encoding`. Without one, the format allows only UTF-8."""
+    marked = next((name for mark, name in BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
+    name = marked or encoding or "UTF-8"
+    mend = "Save it again with the UTF-8 encoding"
+    if encoding and not marked:
+        mend += ", or name its own, as in --encoding cp1252"
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path} is not UTF-8 text (line {line}). Save it again with the UTF-8 encoding.") from None
+        decoded = data.decode(name).removeprefix("\ufeff")
+    except LookupError:
+        raise InputError(f'There is no encoding "{name}". Give one such as cp1252, latin-1 or utf-16.') from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(f"{path} is not {name} text (line {line}). {mend}.") from None
+    if encoding and "\0" in decoded:
+        raise InputError(f"{path} is not {name} text. {mend}.")
+    return decoded
 
 
 def check_nesting(path: Path, data: bytes) -> None:

@@ -1,0 +1,255 @@
+import datetime
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from ontokom_kg import InputError, Project
+from ontokom_kg.graph.files import sheets
+from ontokom_kg.graph.files.sheets import workbook
+from ontokom_kg.graph.files.sheets.entries import Outside
+from ontokom_kg.graph.files.sheets.headings import Role
+
+CASES = Path(__file__).parents[2] / "cases" / "sheets"
+V = "http://example.org/v/"
+
+
+def read(folder, text, name="terms.csv", **options):
+    (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+    return sheets.read_terms(folder / name, **options)
+
+
+def read_book(folder, **tables):
+    book = openpyxl.Workbook()
+    for title, rows in tables.items():
+        sheet = book.create_sheet(title)
+        sheet.sheet_state = "hidden" if title == "hidden" else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(folder / "book.xlsx")
+    return sheets.read_terms(folder / "book.xlsx")
+
+
+def tree(listed):
+    return [(entry.label, *(getattr(parent, "label", parent) for parent in entry.parents)) for entry in listed.entries]
+
+
+def test_a_skos_play_sheet(tmp_path):
+    listed = read_book(
+        tmp_path,
+        tools=[
+            ["ConceptScheme URI", V],
+            ["PREFIX", "v", V],
+            ["dct:title@en", "Tools by name"],
+            ["dct:description", "Tools of the trade"],
+            ["Identifier", "Name", "Other names", "Parent", "Code", "Kind"],
+            [
+                "URI",
+                "skos:prefLabel@fr",
+                'skos:altLabel@fr(separator="/")',
+                "skos:broader(lookupColumn=B)",
+                "skos:notation^^xsd:string",
+                "rdf:type",
+                "^skos:member",
+            ],
+            ["v:1", "outil"],
+            ["v:2", "scie", "égoïne/lame, grande", "outil", "1.10", None, "v:group"],
+            ["v:group", "groupe", None, None, None, "skos:Collection"],
+        ],
+    )
+    assert tree(listed) == [("outil",), ("scie", "outil")]
+    assert listed.entries[1].identifier == V + "2"
+    assert listed.entries[1].texts == [
+        ("label", "scie", "fr"),
+        ("synonym", "égoïne", "fr"),
+        ("synonym", "lame, grande", "fr"),
+        ("notation", "1.10", ""),
+    ]
+    assert "rows 9" in listed.notes[1]
+    assert "^skos:member" in listed.notes[2]
+
+
+def test_a_vocexcel_workbook(tmp_path):
+    listed = read_book(
+        tmp_path,
+        scheme=[["Concept Scheme"], ["Vocabulary IRI*", V], ["Title*", "Tools", "One line"], ["Description*", "All"]],
+        concepts=[
+            ["Concepts"],
+            [
+                "Concept IRI*",
+                "Preferred Label*",
+                "Pref. Label Language Code",
+                "Definition*",
+                "Definition Language Code",
+                "Alternate Labels",
+                "Children IRI(s)",
+            ],
+            ["The IRI of each concept", "What it is called"],
+            ["v:1", "tool", "en", "to work with", "en", "implement,utensil", f"v:2,\n{V}3"],
+            ["v:1", "Werkzeug", "de"],
+            ["v:2", "saw", "en"],
+            ["v:3", "file", "en"],
+            ["v:4"],
+        ],
+        collections=[["Collection IRI", "Preferred Label", "Definition", "Member IRIs"], ["v:c", "kit", "", "v:2"]],
+        prefixes=[["Prefix", "Namespace"], ["v", V]],
+        hidden=[["term", "parent"], ["old", "tool"]],
+    )
+    assert tree(listed) == [("tool",), ("saw", "tool"), ("file", "tool")]
+    assert {text[1:] for text in listed.entries[0].texts} == {
+        *(("tool", "en"), ("Werkzeug", "de"), ("to work with", "en"), ("implement", "en"), ("utensil", "en"))
+    }
+    assert [note.split('"')[1] for note in listed.notes[:4]] == ["scheme", "collections", "prefixes", "hidden"]
+
+
+def test_every_sheet_with_a_header_is_read(tmp_path):
+    listed = read_book(tmp_path, a=[["term", "parent"], ["oak", "tree"]], b=[["Label"], ["tree"]])
+    assert (tree(listed), listed.notes) == ([("oak", "tree"), ("tree",)], [])
+
+
+def test_a_robot_template_keeps_restrictions_and_properties_out_of_the_hierarchy(tmp_path):
+    rows = [
+        "Ontology ID,Name,Kind,Is a,Part of,Also,Source",
+        "ID,A rdfs:label,TYPE,SC % SPLIT=|,SC 'part of' some %,AL oboInOwl:hasExactSynonym@de SPLIT=|,>A dc:source",
+        "EX:1,blade,owl:Class,BFO:0000040|'sharp thing',saw,Blatt|Klinge,a book",
+        "EX:2,sharp thing,owl:Class,'has part' some edge",
+        "EX:3,cuts,owl:ObjectProperty",
+    ]
+    listed = read(tmp_path, "\n".join(rows))
+    assert tree(listed) == [
+        ("blade", Outside("BFO:0000040", is_label=False), "sharp thing"),
+        ("sharp thing", Outside("'has part' some edge", is_label=False)),
+    ]
+    assert listed.entries[0].values(Role.SYNONYM) == ["Blatt", "Klinge"]
+    assert "SC 'part of' some %, >A dc:source" in listed.notes[-1]
+
+
+def test_annifs_table_needs_no_header(tmp_path):
+    listed = read(tmp_path, f"<{V}1>\tbrand name\t1.1\n<{V}2>\tsaw\n", "subjects.tsv")
+    assert [(e.identifier, e.label, e.values(Role.NOTATION)) for e in listed.entries] == [
+        (V + "1", "brand name", ["1.1"]),
+        (V + "2", "saw", []),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Order,Level,Code,Parent,Description\n1,1,A,,Farming\n2,2,1,A,Crops\n3,3,1.1,1,Rice\n",
+        "Level,ISIC Rev. 4 Code,Title EN\n1,A,Farming\n2,01,Crops\n3,011,Rice\n",
+        "Unique ID,Parent,Name,Tier 1,Tier 2\n7,0,Farming,Farming\n8,7,Crops,Farming,Crops\n9,8,Rice,Farming,Crops\n",
+        "code,label,parent code,parent label\nA,Farming,,\nB,Crops,A,Farms\nC,Rice,,Crops\n",
+        "Level 1 code,Level 1 name,Level 2 code,Level 2 name,Term\nA,Farming,A1,Crops,Rice\n",
+        "Category,Subcategory,Sub-subcategory\nFarming,,\n,Crops,Rice\n",
+        "Term,,,Definition\nFarming,,,work\n,Crops,,plants\n,,Rice,a grain\n",
+        "Child,Parent\nFarming,\nCrops,Farming\nRice,Crops\n",
+        "| term | parent |\n|---|---|\n| Farming | |\n| Crops | Farming |\n| Rice | Crops |\n",
+        f"uri,code,label,broader\n{V}1,A,Farming,\n{V}2,B,Crops,A\n{V}3,C,Rice,{V}2 (Crops)\n",
+    ],
+)
+def test_classification_tables(tmp_path, text):
+    assert tree(read(tmp_path, text)) == [("Farming",), ("Crops", "Farming"), ("Rice", "Crops")]
+
+
+def test_rows_sorted_by_level_are_no_outline(tmp_path):
+    listed = read(tmp_path, "level,name\n1,tool\n1,food\n2,saw\n2,rice\n")
+    assert tree(listed) == [("tool",), ("food",), ("saw",), ("rice",)]
+    assert "did not read the columns level" in listed.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("heading", "role", "language"),
+    [
+        ("skos_altLabel", "synonym", ""),
+        ("altLabel@pt-BR", "synonym", "pt-br"),
+        ("Definition (French)", "definition", "fr"),
+        ("definition [de]", "definition", "de"),
+        ("label_fi", "label", "fi"),
+        ("German name", "label", "de"),
+        ("http://www.w3.org/2004/02/skos/core#scopeNote", "scope note", ""),
+        ("SKOS:notation", "notation", ""),
+    ],
+)
+def test_a_heading_in_any_spelling(tmp_path, heading, role, language):
+    assert read(tmp_path, f"term,{heading}\na,b\n").entries[0].texts[1] == (role, "b", language)
+
+
+def test_which_rows_are_one_term(tmp_path):
+    assert tree(read(tmp_path, "term,parent\npet,\nmammal,\ndog,pet\ndog,mammal\n"))[2:] == [("dog", "pet", "mammal")]
+    assert tree(read(tmp_path, "term,parent,gloss\na,,\nb,,\nbank,a,x\nbank,b,y\n"))[2:] == [
+        ("bank", "a"),
+        ("bank", "b"),
+    ]
+    assert tree(read(tmp_path, "L1,L2\na,Other\nb,Other\nb,b\n")) == [
+        *(("a",), ("Other", "a"), ("b",), ("Other", "b"), ("b", "b"))
+    ]
+
+
+def test_a_code_that_no_row_has_is_never_a_label(tmp_path):
+    assert tree(read(tmp_path, "id,name,parent\nA,tool,X\nB,saw,A\n"))[0] == ("tool", Outside("X", is_label=False))
+    assert tree(read(tmp_path, "name,parent\nsaw,17\n")) == [("saw", Outside("17", is_label=False))]
+
+
+def test_a_status_retires_a_term(tmp_path):
+    listed = read(tmp_path, "term,status,owl:deprecated\na,valid,false\nb,Obsolete,\nc,,TRUE\n")
+    assert [entry.retired for entry in listed.entries] == [False, True, True]
+
+
+def test_a_row_of_data_is_not_taken_for_the_header(tmp_path):
+    assert tree(read(tmp_path, "term,remark\noak,\nbarcode,a printed label\n")) == [("oak",), ("barcode",)]
+
+
+def test_two_inch_marks_do_not_swallow_the_rows_between_them(tmp_path):
+    listed = read(tmp_path, 'term\tdefinition\ninch\t" is its sign\nmile\tfar\nfoot\t12"\n', "a.tsv")
+    assert [entry.values(Role.DEFINITION) for entry in listed.entries] == [['" is its sign'], ["far"], ['12"']]
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (0.1 + 0.2, "General", "0.3"),
+        (1e15, "General", "1000000000000000"),
+        (110, r"00\.00", "01.10"),
+        (1234567.5, "#,##0", "1,234,568"),
+        (-2.5, '0.0# "kg"', "-2.5 kg"),
+        (0.125, "0.0%", "12.5%"),
+        (12000, "0.00E+00", "1.20E+04"),
+        (5, "@", "5"),
+        (datetime.datetime(2024, 3, 1), "d-mmm", "1-Mar"),
+        (datetime.datetime(2024, 3, 1), "mm-dd-yy", "2024-03-01"),
+        (datetime.datetime(2024, 3, 1, 9, 5), r"dd\.mm\.yyyy h:mm", "01.03.2024 9:05"),
+    ],
+)
+def test_a_cell_means_what_it_shows(value, number_format, text):
+    assert workbook.shown(value, number_format) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32"])
+def test_a_byte_order_mark_decides_the_encoding(tmp_path, encoding):
+    assert tree(read(tmp_path, "café\n".encode(encoding), encoding="cp1252")) == [("café",)]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("term\ncafé\n".encode("utf-16-le"), "--encoding"),
+        ("term,term\na,b\n", "several columns for the term"),
+        ("term,parent\n#REF!,a\n", "row 2, shows #REF!"),
+        ("term,definition\n,what?\n", "row 2 has no term"),
+        ("id,term\nEX:1,a\nEX:1,b\n", "second label"),
+        ("id,term,parent\n1,Other,\n2,Other,\n3,saw,Other\n", "row 4 names .Other., which 2 terms"),
+    ],
+)
+def test_an_unclear_table_is_refused_with_the_cause(tmp_path, text, cause):
+    with pytest.raises(InputError, match=cause):
+        read(tmp_path, text)
+
+
+def test_a_formula_that_was_never_calculated_is_refused(tmp_path):
+    with pytest.raises(InputError, match="formula without a result in B2"):
+        read_book(tmp_path, a=[["term", "parent"], ["oak", "=A3"], ["tree"]])
+
+
+def test_a_label_that_xml_cannot_hold_still_goes_into_a_workbook(tmp_path):
+    Project(tmp_path).scan(CASES / "noncharacter.txt").save(tmp_path / "out.xlsx")
+    assert "x y" in list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)[1]
