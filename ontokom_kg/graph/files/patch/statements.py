@@ -1,0 +1,113 @@
+"""Statements: triples in which an existential restriction is one value, as it is one line in OBO."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from ontokom_kg.graph.blanks import is_blank
+from ontokom_kg.graph.names import OWL, RDF, digest
+from ontokom_kg.store.terms import Literal, Term, Triple
+
+# The properties with which a resource names the triple that it annotates.
+ANNOTATING = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
+REIFYING = (RDF.subject, RDF.predicate, RDF.object)
+
+
+class Some(NamedTuple):
+    """The class of all that has the relation to some member of the target."""
+
+    relation: str
+    target: str
+
+
+Value = Term | Some
+Statement = tuple[str, str, Value]
+
+
+class Patch(NamedTuple):
+    """What to change in a file."""
+
+    added: list[Statement]  # none of which the file has
+    removed: set[Statement]  # all of which it has
+    before: set[Statement]  # all that it has
+    base: str  # of its relative IRIs
+
+
+class CannotPatch(Exception):
+    """The file's syntax or layout has no room for the change."""
+
+
+def by_subject(statements: Iterable[Statement]) -> dict[str, list[tuple[str, Value]]]:
+    says = defaultdict(list)
+    for subject, predicate, value in statements:
+        says[subject].append((predicate, value))
+    return dict(says)
+
+
+def folded(triples: Collection[Triple]) -> list[Statement]:
+    """The statements that the triples make, in their order, with language tags in lower case as parsers give them."""
+    restrictions = _restrictions(triples)
+    return list(dict.fromkeys(_folded(triple, restrictions) for triple in triples if triple[0] not in restrictions))
+
+
+def unfolded(statements: Iterable[Statement]) -> list[Triple]:
+    """The triples of the statements, with a blank node for each restriction."""
+    triples: list[Triple] = []
+    for subject, predicate, value in statements:
+        if isinstance(value, Some):
+            blank = "_:r" + digest(subject, predicate, *value)
+            triples += [(subject, predicate, blank), (blank, RDF.type, OWL.Restriction)]
+            triples += [(blank, OWL.onProperty, value.relation), (blank, OWL.someValuesFrom, value.target)]
+        else:
+            triples.append((subject, predicate, value))
+    return triples
+
+
+def going(triples: Collection[Triple], removed: Collection[Statement]) -> set[Triple]:
+    """The triples that go with the removed statements: their own, their restrictions' and their annotations'.
+
+    An `owl:Axiom` that stayed would assert its triple again.
+    """
+    if not removed:
+        return set()
+    restrictions = _restrictions(triples)
+    gone = {triple for triple in triples if _folded(triple, restrictions) in removed}
+    parts: dict[str, dict[str, Term]] = defaultdict(dict)
+    for subject, predicate, value in triples:
+        if predicate in ANNOTATING or predicate in REIFYING:
+            parts[subject][predicate] = value
+    notes = {
+        note
+        for note, part in parts.items()
+        for source, predicate, target in (ANNOTATING, REIFYING)
+        if _folded((str(part.get(source)), str(part.get(predicate)), part.get(target, "")), restrictions) in removed
+    }
+    gone |= {triple for triple in triples if triple[0] in notes and (is_blank(triple[0]) or _reifies(triple))}
+    unused = {value for _, _, value in gone if value in restrictions}
+    unused -= {triple[2] for triple in triples if triple[2] in unused and triple not in gone}
+    return gone | {triple for triple in triples if triple[0] in unused}
+
+
+def _reifies(triple: Triple) -> bool:
+    """Whether it is one of the four triples that `rdf:ID` on a property stands for."""
+    return triple[1] in REIFYING or triple[1:] == (RDF.type, RDF.Statement)
+
+
+def _restrictions(triples: Collection[Triple]) -> dict[Term, Some]:
+    """The blank nodes that are an existential restriction to a named class, and say nothing else."""
+    blanks = {subject for subject, predicate, _ in triples if predicate == OWL.someValuesFrom and is_blank(subject)}
+    found: dict[Term, Some] = {}
+    for blank, pairs in by_subject({triple for triple in triples if triple[0] in blanks}).items():
+        says = dict(pairs)
+        if len(pairs) == 3 and says.get(RDF.type) == OWL.Restriction and OWL.onProperty in says:
+            some = Some(str(says[OWL.onProperty]), str(says[OWL.someValuesFrom]))
+            if not any(map(is_blank, some)):
+                found[blank] = some
+    return found
+
+
+def _folded(triple: Triple, restrictions: dict[Term, Some]) -> Statement:
+    subject, predicate, value = triple
+    if isinstance(value, Literal) and value.language:
+        return subject, predicate, Literal(value.value, value.language.lower())
+    return subject, predicate, restrictions.get(value, value)
