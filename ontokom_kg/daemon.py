@@ -13,6 +13,7 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from cronsim import CronSim, CronSimError
+from dateutil.tz import tzlocal
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from ontokom_kg.errors import CheckError, InputError, OntokomError
@@ -40,11 +41,17 @@ def timetable(every: str | None, schedule: str | None) -> Timetable:
             raise InputError(
                 f'"{schedule}" is no cron schedule: {error}. Give five fields, such as "0 6 * * *".'
             ) from None
-        return lambda after: next(CronSim(schedule, after.astimezone().replace(tzinfo=None))).astimezone(UTC)
+        return lambda after: _next_by_cron(schedule, after)
     parts = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?([smhd])", str(every).strip())
     if not parts or not float(parts[1]):
         raise InputError(f'"{every}" is no length of time. Give a number and a unit, such as 5s, 15m, 1h or 1d.')
     return lambda after: after + timedelta(seconds=float(parts[1]) * UNITS[parts[2]])
+
+
+def _next_by_cron(schedule: str, after: datetime) -> datetime:
+    """The first moment of a schedule in local time that lies ahead, also where daylight saving repeats an hour."""
+    moments = (moment.astimezone(UTC) for moment in CronSim(schedule, after.astimezone(tzlocal())))
+    return next(moment for moment in moments if moment > after)
 
 
 class _Terminated(BaseException):

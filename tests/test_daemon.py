@@ -2,6 +2,7 @@ import os
 import signal
 import stat
 import sys
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -100,6 +101,24 @@ def test_timetables():
     now = datetime(2027, 1, 1, 12, 7, tzinfo=UTC)
     assert timetable("15m", None)(now) == now + timedelta(minutes=15)
     assert timetable(None, "*/5 * * * *")(now) == now + timedelta(minutes=3)
+
+
+@pytest.fixture
+def in_berlin():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "CET-1CEST,M3.5.0,M10.5.0/3")
+        time.tzset()
+        yield
+    time.tzset()
+
+
+@pytest.mark.parametrize("night", [datetime(2027, 3, 27, 22, tzinfo=UTC), datetime(2027, 10, 30, 22, tzinfo=UTC)])
+@pytest.mark.parametrize(("schedule", "passes"), [("*/15 * * * *", 24), ("0 * * * *", 6), ("30 2 * * *", 1)])
+def test_a_change_of_daylight_saving_neither_repeats_nor_drops_a_pass(in_berlin, night, schedule, passes):
+    due_after = timetable(None, schedule)
+    moments = [night + timedelta(minutes=minute) for minute in range(6 * 60)]
+    assert all(due_after(moment) > moment for moment in moments)
+    assert len({due for due in map(due_after, moments) if due <= night + timedelta(hours=6)}) == passes
 
 
 def test_a_short_fault_run_on_the_embedded_store(tmp_path):

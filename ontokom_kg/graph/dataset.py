@@ -2,29 +2,19 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH, Config
 from ontokom_kg.errors import InputError
+from ontokom_kg.graph import discovery
+from ontokom_kg.graph.discovery import JENA_DEFAULT, QUERIES, is_ours, query_text
 from ontokom_kg.graph.names import VOCABULARY_GRAPH
 from ontokom_kg.store import Graphs, Store
-from ontokom_kg.store.terms import Term, is_iri, is_valid, sparql
+from ontokom_kg.store.terms import Term, sparql
 
-QUERIES = Path(__file__).parent / "queries"
-JENA_DEFAULT = "urn:x-arq:DefaultGraph"  # reaches Fuseki's stored default graph, even behind a union default graph
+__all__ = ["JENA_DEFAULT", "QUERIES", "Dataset", "graph_names", "is_ours", "query_text"]
+
 PLACEHOLDER = re.compile(rf"(\(?)<(?:urn:ontokom:parameter:(\w+)|({LINKS_GRAPH}|{PROVENANCE_GRAPH}))>")
-
-
-@cache
-def query_text(name: str) -> str:
-    return (QUERIES / f"{name}.rq").read_text("utf-8")
-
-
-def is_ours(graph: str) -> bool:
-    """Whether this project or another one writes to the graph."""
-    return graph.startswith((LINKS_GRAPH, PROVENANCE_GRAPH))
 
 
 class Dataset:
@@ -35,19 +25,27 @@ class Dataset:
         self.provenance = config.provenance_graph
         self.links = config.links_graph
         usual = self.provenance.replace(PROVENANCE_GRAPH, LINKS_GRAPH)
-        if usual not in (self.links, self.provenance) and _holds(store, usual):
+        found = discovery.layout(store, usual, with_names=not config.graph)
+        if usual not in (self.links, self.provenance) and usual in found.filled:
             target = "DEFAULT" if self.links == "default" else sparql(self.links)
             raise InputError(
                 f"`links_graph` has changed, and earlier links are still in <{usual}>. Set it back, or move them with "
                 f"this SPARQL update: ADD <{usual}> TO {target} ; DROP GRAPH <{usual}>"
             )
-        named = config.graph or [
-            "default",
-            *(name for name in graph_names(store) if not is_ours(name) and name != self.provenance),
-        ]
+        if config.graph:
+            named = list(config.graph)
+        elif config.server:
+            named = discovery.adopted_graphs(store, found, self.provenance)
+        else:
+            named = found.users_graphs(self.provenance)
         self.user = [name for name in named if name != "default"]
-        if "default" in named and _holds(store, JENA_DEFAULT):
+        if "default" in named and JENA_DEFAULT in found.filled:
             self.user.append(JENA_DEFAULT)
+        elif "default" in named and self.user and found.has_own_default:
+            raise InputError(
+                "Only Fuseki can read its default graph together with named ones. Move the vocabulary into named "
+                'graphs, or set graph = ["default"].'
+            )
         # Then a link's place does not tell who made it, and only our records do.
         self.shared = not self.user or self.links in (*self.user, "default")
 
@@ -55,7 +53,7 @@ class Dataset:
         return Dataset(self.store, self.config)
 
     def is_empty(self) -> bool:
-        return not (self.user or _holds(self.store, "") or graph_names(self.store))
+        return not (self.user or _has_default_triples(self.store) or graph_names(self.store))
 
     @property
     def home(self) -> str:
@@ -71,7 +69,7 @@ class Dataset:
     def together(self) -> Graphs:
         """All triples as the default graph, and each graph by name."""
         names = list(dict.fromkeys([*self.user, self._links_name, self.provenance]))
-        return Graphs(names if self.user or not _holds(self.store, "") else [], names)
+        return Graphs(names if self.user or not _has_default_triples(self.store) else [], names)
 
     @property
     def _links_name(self) -> str:
@@ -94,10 +92,8 @@ class Dataset:
 
 
 def graph_names(store: Store) -> list[str]:
-    rows = store.query("SELECT DISTINCT ?graph WHERE { GRAPH ?graph {} }").rows
-    return sorted(name for (name,) in rows if is_iri(name) and is_valid(name))
+    return sorted(discovery.layout(store).named)
 
 
-def _holds(store: Store, graph: str) -> bool:
-    pattern = f"GRAPH {sparql(graph)} {{ ?s ?p ?o }}" if graph else "?s ?p ?o"
-    return bool(store.query(f"SELECT ?s WHERE {{ {pattern} }} LIMIT 1").rows)
+def _has_default_triples(store: Store) -> bool:
+    return bool(store.query("SELECT ?s WHERE { ?s ?p ?o } LIMIT 1").rows)

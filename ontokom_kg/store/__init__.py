@@ -54,7 +54,7 @@ class Store(Protocol):
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer: ...
 
     def stream(self, text: str, graphs: Graphs, out: IO[bytes]) -> str:
-        """Write a query's answer as JSON results or RDF, and return its media type."""
+        """Write a query's answer as JSON results or RDF into an empty buffer, and return its media type."""
 
     def update(self, text: str) -> None:
         """Apply an update as one transaction. It may be sent twice, so it must be safe to repeat."""

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -17,12 +17,27 @@ class BusyError(StoreError):
     """Another process has the store open."""
 
 
+def exists(path: Path) -> bool:
+    """Whether the folder has a store's files: its head, its tables, or its log of recent writes."""
+    return any(any(path.glob(name)) for name in ("CURRENT", "*.sst", "*.log"))
+
+
+def _refuse_headless(path: Path) -> None:
+    """Without its CURRENT file, Oxigraph would start an empty store in the folder and delete the data files."""
+    if exists(path) and not (path / "CURRENT").exists():
+        manifests = sorted(file.name for file in path.glob("MANIFEST-*"))
+        remedy = f"Make that file again, with the one line {manifests[-1]}" if manifests else "Restore the folder"
+        raise StoreError(f"The store in {path} has lost its file CURRENT, and was left untouched. {remedy}.")
+
+
 class EmbeddedStore:
     def __init__(self, path: Path | None = None, read_only: bool = False) -> None:
         self.path = path
         self._writing = threading.Lock()  # on disk, two threads can both win a conditional update
         self._version = 0
         with self._failing():
+            if path:
+                _refuse_headless(path)
             self._store = ox.Store.read_only(str(path)) if read_only else ox.Store(path)
 
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
@@ -72,8 +87,9 @@ class EmbeddedStore:
 
     def close(self) -> None:
         if self.path and self._version:
-            with self._failing():
-                self._store.flush()  # else every later opening replays the log
+            # This only spares later openings a replay of the log. On a full disk, the writes are safe in that log.
+            with suppress(OSError, RuntimeError):
+                self._store.flush()
         del self._store
 
     @contextmanager

@@ -8,15 +8,18 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from email.message import Message
+from functools import cached_property
 from typing import IO, Any, TypeVar
 from urllib.error import HTTPError
 
 import pyoxigraph as ox
 import stamina
-from SPARQLWrapper import POST, POSTDIRECTLY, SPARQLWrapper
+from SPARQLWrapper import INSERT, POST, POSTDIRECTLY, SELECT, SPARQLWrapper
 
 from ontokom_kg.errors import InputError, OntokomError, StoreError
 from ontokom_kg.store import DEFAULT_GRAPH, WHOLE, Answer, GraphName, Graphs
+from ontokom_kg.store.row_cap import RowCap
 
 T = TypeVar("T")
 
@@ -27,6 +30,7 @@ NEXT_STEP = {
     403: "Check `user` and ONTOKOM_PASSWORD, and that this user may do that.",
     404: "Check the URL: it should be a dataset's, such as http://localhost:3030/ds.",
 }
+VIRTUOSO_TIME_OUT = "S1TAT"  # comes with a 200 and the rows found so far
 stamina.instrumentation.set_on_retry_hooks([])
 
 
@@ -41,6 +45,20 @@ class _NoRedirect(urllib.request.HTTPRedirectHandler):
         return None
 
 
+class _Client(SPARQLWrapper):
+    """SPARQLWrapper, less its two traps. It encodes a request, and we send it."""
+
+    is_update = False
+
+    def setQuery(self, query: Any) -> None:
+        """Sets the text, and guesses no type: an IRI can fool the regex that SPARQLWrapper guesses by."""
+        self.queryString, self.queryType = query, INSERT if self.is_update else SELECT
+
+    def request(self) -> urllib.request.Request:
+        """What `query()` would send. That call follows redirects, and only a process-wide opener could stop it."""
+        return self._createRequest()
+
+
 @dataclass(frozen=True)
 class RemoteStore:
     query_url: str
@@ -49,23 +67,17 @@ class RemoteStore:
     password: str = field(default="", repr=False)
     timeout: float = 120
     retries: int = 3
-    proxied: bool = True
+    is_own: bool = False  # a daemon of ours on this machine, which needs no proxy and caps no answer
 
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
-        def ask() -> Answer:
-            media = self.stream(text, graphs, body := io.BytesIO())
-            try:
-                return Answer.parse(media, body.getvalue())
-            except (ValueError, SyntaxError, KeyError, TypeError):
-                raise _PassingError(f"{self.query_url} sent a cut answer. Check the server's query time-out.") from None
-
-        return self._retried(ask)
+        headers, answer = self._retried(lambda: self._ask(text, graphs, io.BytesIO()))
+        self._refuse_capped(headers, len(answer.rows))
+        return answer
 
     def stream(self, text: str, graphs: Graphs, out: IO[bytes]) -> str:
-        media = self._send(self._request(text, graphs), self.timeout, out)
-        if not media.endswith("json") and media not in ACCEPT:
-            raise StoreError(f"{self.query_url} answered with {media}, not SPARQL results. {NEXT_STEP[404]}")
-        return media
+        headers, answer = self._ask(text, graphs, out)
+        self._refuse_capped(headers, len(answer.rows))
+        return headers.get_content_type()
 
     def update(self, text: str) -> None:
         self._retried(lambda: self._update(text, self.timeout))
@@ -115,15 +127,42 @@ class RemoteStore:
             _PassingError, request
         )
 
+    def _ask(self, text: str, graphs: Graphs, body: IO[bytes]) -> tuple[Message, Answer]:
+        """The headers and rows of an answer, whose bytes are left in `body`."""
+        headers = self._send(self._request(text, graphs), self.timeout, body)
+        media = headers.get_content_type()
+        if not media.endswith("json") and media not in ACCEPT:
+            raise StoreError(f"{self.query_url} answered with {media}, not SPARQL results. {NEXT_STEP[404]}")
+        cut = _PassingError(f"{self.query_url} sent a cut answer. Check the server's query time-out.")
+        if headers["X-SQL-State"] == VIRTUOSO_TIME_OUT:
+            raise cut
+        try:
+            body.seek(0)
+            return headers, Answer.parse(media, body.read())
+        except (ValueError, SyntaxError, KeyError, TypeError):
+            raise cut from None
+
+    @cached_property
+    def _row_cap(self) -> RowCap:
+        return RowCap(lambda probe: len(self._retried(lambda: self._ask(probe, WHOLE, io.BytesIO()))[1].rows))
+
+    def _refuse_capped(self, headers: Message, rows: int) -> None:
+        stated = headers.get("X-SPARQL-MaxRows", "")
+        if (stated.isdecimal() and rows >= int(stated)) or (not self.is_own and self._row_cap.is_reached_by(rows)):
+            raise StoreError(
+                f"{self.query_url} cut its answer at {rows:,} rows, the most that it sends. "
+                "Raise that limit on the server; Virtuoso calls it ResultSetMaxRows."
+            )
+
     def _update(self, text: str, timeout: float) -> None:
-        media = self._send(self._request(text, update=True), timeout, body := io.BytesIO())
+        media = self._send(self._request(text, update=True), timeout, body := io.BytesIO()).get_content_type()
         if media == "text/html" and body.getvalue() and b"success" not in body.getvalue().lower():
             raise StoreError(f"{self.update_url} answered an update with a web page. Set `update_url`.")
 
     def _request(self, text: str, graphs: Graphs = WHOLE, update: bool = False) -> urllib.request.Request:
-        client = SPARQLWrapper(self.query_url, self.update_url, agent="ontokom-kg")
-        # Not through setQuery, which guesses the type by a regex that an IRI can fool.
-        client.queryString, client.queryType = text, "INSERT" if update else "SELECT"
+        client = _Client(self.query_url, self.update_url, agent="ontokom-kg")
+        client.is_update = update
+        client.setQuery(text)
         client.setMethod(POST)
         client.setOnlyConneg(True)
         client.addCustomHttpHeader("Accept", "*/*" if update else ACCEPT)
@@ -134,15 +173,15 @@ class RemoteStore:
         for name, iris in zip(("default-graph-uri", "named-graph-uri"), graphs, strict=True):
             for iri in iris if graphs.default else ():
                 client.addParameter(name, iri)
-        return client._createRequest()
+        return client.request()
 
-    def _send(self, request: urllib.request.Request, timeout: float, out: IO[bytes]) -> str:
+    def _send(self, request: urllib.request.Request, timeout: float, out: IO[bytes]) -> Message:
         url = request.full_url.rstrip("?")
-        opener = urllib.request.build_opener(_NoRedirect, urllib.request.ProxyHandler(None if self.proxied else {}))
+        opener = urllib.request.build_opener(_NoRedirect, urllib.request.ProxyHandler({} if self.is_own else None))
         try:
             with opener.open(request, timeout=timeout) as response:
                 shutil.copyfileobj(response, out)
-                return response.headers.get_content_type()
+                return response.headers
         except HTTPError as error:
             with error:
                 raise self._refusal(url, error, "update" in str(request.get_header("Content-type"))) from None

@@ -9,7 +9,7 @@ from ontokom_kg.errors import InputError
 from ontokom_kg.graph import discovery
 from ontokom_kg.results import Table
 from ontokom_kg.safe_writing import replacing
-from ontokom_kg.store.connect import connect, remote
+from ontokom_kg.store.connect import connect, create, remote
 from ontokom_kg.types import Progress
 from ontokom_kg.workflows import reports
 from ontokom_kg.workspace import Workspace
@@ -44,6 +44,8 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise InputError(f"Cannot make {folder}: {error.strerror}. Choose another folder.") from None
+    if not config.server:
+        create(folder)
     summary: dict[str, Any] = {
         "config": str(folder / settings.FILE),
         "store": config.server or "embedded",

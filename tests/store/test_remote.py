@@ -9,6 +9,7 @@ import pytest
 from ontokom_kg import StoreError
 from ontokom_kg.store.remote import RemoteStore
 from ontokom_kg.store.terms import Literal, node, sparql
+from tests import java
 from tests.java import PASSWORD, USER, free_port
 
 JSON = {"Content-Type": "application/sparql-results+json"}
@@ -77,6 +78,12 @@ def test_a_cut_answer_and_a_busy_server_are_tried_again(serving):
     assert len(requests) == 3
 
 
+def test_rows_that_virtuoso_found_before_its_time_out_are_a_cut_answer(serving):
+    url, _ = serving((200, JSON | {"X-SQL-State": "S1TAT"}, ANSWER))
+    with pytest.raises(StoreError, match="cut answer"):
+        RemoteStore(url, url, retries=0).query(QUERY)
+
+
 def test_retries_are_bounded(serving):
     url, requests = serving((200, JSON, ANSWER[:-9]))
     with pytest.raises(StoreError, match="cut answer"):
@@ -115,6 +122,19 @@ def test_fuseki_refusals_name_the_next_step_and_never_the_password(fuseki):
         with pytest.raises(StoreError, match=cause) as raised:
             store.update("CLEAR ALL")
         assert store.password not in f"{raised.value} {store!r}"
+
+
+def test_the_bundled_fuseki_takes_a_password_whole(tmp_path, monkeypatch):
+    password = " horse,battery\\staple: é$ "
+    monkeypatch.setattr(java, "PASSWORD", password)
+    server = java.Fuseki(tmp_path).start()
+    try:
+        server.store().update("CLEAR ALL")
+        for part in "horse", " horse", password.strip():
+            with pytest.raises(StoreError, match="401"):
+                RemoteStore(server.url(), server.url("ds/update"), USER, part).update("CLEAR ALL")
+    finally:
+        server.stop()
 
 
 def test_a_datasets_named_endpoints_are_found(fuseki):

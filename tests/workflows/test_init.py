@@ -1,13 +1,17 @@
 """`init` on stores that already hold vocabularies, and the settings."""
 
+from pathlib import Path
+
 import pytest
 
 from ontokom_kg import InputError, Project, config
 from tests.java import PASSWORD, USER
 from tests.promises import links_in
-from tests.support import EX, PROLOGUE, concepts, link, states, stored
+from tests.store.standin import StandIn
+from tests.support import EX, PROLOGUE, concepts, link, states, stored, turtle
 
 FIRST = PROLOGUE + concepts("top", "a", "x") + ":a skos:broader :top ."
+TOYS = Path(__file__).parents[1] / "cases/workflow/toys.ttl"
 SECOND = PROLOGUE + concepts("other", "y")
 
 
@@ -62,6 +66,68 @@ def test_projects_that_start_on_an_empty_store_are_kept_apart_and_can_be_restore
     project.load(tmp_path / "backup.nq")
     assert stored(project).links == stored(second).links != set()
     assert project.status().rows == second.status().rows
+
+
+@pytest.mark.parametrize("arrival", ["load", "urn:first", "default"])
+@pytest.mark.parametrize("dataset", ["ds", "plain"])
+def test_a_project_begun_on_an_empty_server_keeps_to_its_vocabulary(fuseki, on_fuseki, tmp_path, dataset, arrival):
+    fuseki.emptied(dataset)
+    project = on_fuseki("first", dataset)
+    assert not config.read(project.folder).graph  # as the first release left it, too
+    if arrival == "load":
+        project.load(turtle(tmp_path, FIRST))
+    else:
+        fuseki.upload(dataset, FIRST.encode(), "text/turtle", None if arrival == "default" else arrival)
+    assert set(states(project.scan())) == {"top", "a", "x"}
+    toys = on_fuseki("toys", dataset, graph="urn:toys")
+    toys.load(TOYS)
+    toys.review_accept("toy truck", "toy")
+    project.review_accept("x", "a")
+    fuseki.upload(dataset, SECOND.encode(), "text/turtle", "urn:nobodys")
+    assert set(states(project.scan())) == {"top", "a", "x"}
+    assert toys.scan().summary["concepts"] == 4
+
+
+def test_a_project_that_is_still_empty_takes_neither_anothers_vocabulary_nor_one_of_two(fuseki, on_fuseki):
+    fuseki.emptied()
+    project, toys = on_fuseki("first"), on_fuseki("toys", graph="urn:toys")
+    toys.load(TOYS)
+    toys.review_accept("toy truck", "toy")
+    assert project.status().summary["concepts"] == 0
+    fuseki.upload("ds", FIRST.encode(), "text/turtle", "urn:first")
+    fuseki.upload("ds", SECOND.encode(), "text/turtle", "urn:second")
+    with pytest.raises(InputError, match="Several graphs hold concepts: urn:first, urn:second"):
+        project.enrich()
+
+
+@pytest.mark.parametrize("graph", [None, "urn:first"])
+def test_a_project_whose_graph_is_being_reloaded_takes_no_other(fuseki, on_fuseki, graph):
+    fuseki.emptied()
+    project = on_fuseki("first")
+    fuseki.upload("ds", FIRST.encode(), "text/turtle", graph)
+    project.review_accept("x", "a")
+    fuseki.upload("ds", SECOND.encode(), "text/turtle", "urn:second")
+    fuseki.store().update(f"DROP GRAPH <{graph}>" if graph else "DROP DEFAULT")
+    assert project.status().summary["concepts"] == 0
+
+
+@pytest.mark.parametrize("begun_empty", [False, True])
+def test_outside_jena_a_named_graph_does_not_hide_the_default_graph(tmp_path, begun_empty):
+    vocabulary, stray = FIRST.removeprefix(PROLOGUE), f"GRAPH <urn:stray> {{ {concepts('y')} }}"
+    with StandIn() as server:
+        project = Project(tmp_path, store=server.url)
+        if begun_empty:
+            project.init()
+            server.store.update(f"{PROLOGUE} INSERT DATA {{ {vocabulary} }}")
+            project.review_accept("x", "a")
+            server.store.update(f"{PROLOGUE} INSERT DATA {{ {stray} }}")
+        else:
+            server.store.update(f"{PROLOGUE} INSERT DATA {{ {vocabulary} {stray} }}")
+            assert project.init().rows == [("default", 3), ("urn:stray", 1)]
+            project.review_accept("x", "a")
+        assert states(project.scan()) == {"top": "root", "a": "linked", "x": "linked"}
+        with pytest.raises(InputError, match="Only Fuseki"):
+            project.scan(graph=["default", "urn:stray"])
 
 
 def test_a_concept_whose_iri_is_broken_is_a_stub_and_stops_nothing(fuseki, on_fuseki, tmp_path):
