@@ -22,6 +22,7 @@ public class Check {
             new OWL2DLProfile().checkOntology(ontology).getViolations()
                 .forEach(violation -> print("violation", violation.getClass().getSimpleName(), violation.toString().split(" in Ontology")[0]));
             ontology.getClassesInSignature().forEach(named -> print("class", named.getIRI()));
+            for (OWLAxiom axiom : ontology.getAxioms()) if (!axiom.isLogicalAxiom()) print("others", axiom);
             for (OWLAxiom axiom : ontology.getLogicalAxioms()) {
                 print("axiom", axiom.getAxiomWithoutAnnotations());
                 for (OWLAnnotation note : axiom.getAnnotations()) {

@@ -16,6 +16,7 @@ from ontokom_kg.graph.files.patch import MasterFile
 from ontokom_kg.graph.files.patch.statements import Some, folded, unfolded
 from ontokom_kg.graph.names import OBO, OIO, OWL, RDF, RDFS, SKOS, XSD
 from ontokom_kg.store.terms import Literal
+from tests.owlapi import check
 
 MASTERS = Path(__file__).parent / "masters"
 SUFFIXES = ["ttl", "nt", "rdf", "owx", "obo", "ofn"]
@@ -237,3 +238,22 @@ def test_the_proof_catches_a_faulty_patcher(monkeypatch, suffix, fault):
     monkeypatch.setattr(patch, "PATCHERS", {name: faulty(sound) for name, sound in patch.PATCHERS.items()})
     with pytest.raises(InputError, match="the result would"):
         master(suffix).patched(new_term(2))
+
+
+def test_the_owl_api_reads_the_same_change_in_each_syntax(java, tmp_path):
+    text = "a " + " ".join(PIECES) + " z"
+    added = [*new_term(2, text), (term(2), SYNONYM, Literal(text)), (term(2), OBO.IAO_0000115, Literal(text))]
+    added += unfolded([(term(2), PARENT, Some(PART_OF, term(3)))])
+    for suffix in SUFFIXES:
+        (tmp_path / f"tools.{suffix}").write_bytes(master(suffix).patched(added, [(term(3), PARENT, term(1))]))
+    loaded = check.load(*(folder / f"tools.{suffix}" for suffix in SUFFIXES for folder in (MASTERS, tmp_path)))
+    spelled = " ".join(text.replace("\\", "\\\\").replace('"', '\\"').split())
+    for before, after in zip(loaded[::2], loaded[1::2], strict=True):
+        for file in before, after:
+            file.axioms = {axiom for axiom in file.axioms if "#reified" not in axiom}  # named for the file's folder
+        assert before.axioms - after.axioms == {f"SubClassOf(<{term(3)}> <{term(1)}>)"}
+        assert after.axioms - before.axioms == {
+            f"SubClassOf(<{term(2)}> <{term(1)}>)",
+            f"SubClassOf(<{term(2)}> ObjectSomeValuesFrom(<{PART_OF}> <{term(3)}>))",
+        }
+        assert sum(f'<{term(2)}> "{spelled}"' in axiom for axiom in after.others) == 3, after.others - before.others
