@@ -14,7 +14,8 @@ import numpy as np
 
 from benchmarks.placement_runs import Result, Runs
 from benchmarks.placement_tasks import REALLY_NEW, TASKS, TERM_LISTS
-from ontokom_kg.ranking.calibration import interval, reviewed
+from ontokom_kg.ranking.calibration import corrected
+from ontokom_kg.ranking.precision import interval
 from ontokom_kg.types import Verdict
 
 SEEDS = 0, 1, 2
@@ -75,15 +76,15 @@ def reviews(runs: Runs) -> Rows:
 def error(odds: np.ndarray, right: np.ndarray, decisions: int, rng: np.random.Generator) -> float:
     """In five bins, as score_placement.py has it."""
     judged = rng.permutation(len(odds))[:decisions]
-    corrected = reviewed(odds, [Verdict(n, 0, 1, 0, right[n], odds[n]) for n in judged])
-    return 100 * np.abs(np.bincount((corrected * 5).astype(int).clip(max=4), corrected - right)).sum() / len(odds)
+    confidences = corrected(odds, [Verdict(n, 0, 1, 0, right[n], odds[n]) for n in judged])
+    return 100 * np.abs(np.bincount((confidences * 5).astype(int).clip(max=4), confidences - right)).sum() / len(odds)
 
 
 def estimates(runs: Runs) -> Rows:
     yield "Task", "On hidden links", "Expected for the unlinked", "Top-1 on gold"
     for task in TASKS:
         ours = default(runs, task)[0]
-        expected = 100 * reviewed(np.array(ours["firsts"])[:, 0], []).mean()
+        expected = 100 * corrected(np.array(ours["firsts"])[:, 0], []).mean()
         yield task, runs.leave_out(task)["default"], expected, with_interval(ours["top1"], ours["concepts"])
 
 

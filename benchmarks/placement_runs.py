@@ -5,20 +5,18 @@ import json
 import subprocess
 import sys
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
 
 from benchmarks.placement_tasks import read
 from ontokom_kg import Project
-from ontokom_kg.ranking.features import groups as signals
-from ontokom_kg.ranking.model import Course
 from ontokom_kg.ranking.scorers import network
+from ontokom_kg.ranking.training.trainer import Trainer
 from ontokom_kg.results import Table
 from ontokom_kg.types import quiet
 from ontokom_kg.vectors import guesser
@@ -42,9 +40,15 @@ def kept(run: Callable[..., Result]) -> Callable[..., Result]:
     return recall
 
 
-def _top1(course: Course, scorer: str) -> float:
-    held_out = course.train(scorer)[1]
+def _top1(trainer: Trainer, scorer: str) -> float:
+    held_out = trainer.train(scorer)[1]
     return 100 * np.average(held_out.right[:, 0], weights=held_out.weights)
+
+
+def _without(prior: network.Network, group: str) -> network.Network:
+    """The network, deaf to a group of features."""
+    left_out = [name.startswith(f"{group}.") for name in prior.features]
+    return replace(prior, weights=prior.weights | {"deviation": np.where(left_out, np.inf, prior.weights["deviation"])})
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class Runs:
     @kept
     def stock(self, task: str) -> Result:
         file = self.out / f"stock-{task}.tsv"
-        self.tool("stock_baseline.py", self.vocabulary(task), file, read(self.vocabulary(task))[1].model)
+        self.tool("stock_baseline.py", self.vocabulary(task), file, read(self.vocabulary(task))[1].text.model)
         return self.score(task, file)
 
     @kept
@@ -90,23 +94,22 @@ class Runs:
 
     @kept
     def leave_out(self, task: str) -> Result:
-        """Top-1 on hidden links, as `evaluate` measures it: whole, and adapted again without each group of signals."""
-        course = Course(*read(self.vocabulary(task)), "normal", 0, quiet)
-        found = {scorer: _top1(course, scorer) for scorer in ("default", "network")}
-        groups = np.array([name.partition(".")[0] for name in signals.measure(course.drills[0].shortlist)])
-        prior, muted = load_file(network.PRIOR), self.out / "muted.safetensors"
-        for group in dict.fromkeys(groups.tolist()):
-            flat = {key: np.where(groups == group, np.inf, prior[key]) for key in prior if key.endswith("/deviation")}
-            save_file(prior | flat, muted)
+        """Top-1 on hidden links, as `evaluate` measures it: whole, and adapted again without each group of features."""
+        trainer = Trainer(*read(self.vocabulary(task)))
+        found = {scorer: _top1(trainer, scorer) for scorer in ("default", "network")}
+        priors = [network.Network.read(network.PRIOR, number) for number in range(network.PRIORS)]
+        muted = self.out / "muted.safetensors"
+        for group in dict.fromkeys(name.partition(".")[0] for name in priors[0].features):
+            network.write(muted, [_without(prior, group) for prior in priors])
             with patch.object(network, "PRIOR", muted):
-                found[group] = _top1(course, "network")
+                found[group] = _top1(trainer, "network")
         return found
 
     @kept
     def with_guesses(self, task: str) -> Result:
         """The same for the network with the guesser, and nothing else of high effort."""
-        hierarchy, encoder = read(self.vocabulary(task), guesser=guesser.ENGLISH)
-        return {"network": _top1(Course(hierarchy, encoder, "normal", 0, quiet), "network")}
+        hierarchy, encoders = read(self.vocabulary(task), guesser=guesser.ENGLISH)
+        return {"network": _top1(Trainer(hierarchy, encoders), "network")}
 
     @kept
     def induce(self, name: str, scorer: str, effort: str) -> Result:

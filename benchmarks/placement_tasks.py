@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ontokom_kg.types import Encoder, Hierarchy, quiet
+from ontokom_kg.types import Encoders, Hierarchy, quiet
 from ontokom_kg.workflows.suggest import survey
 from ontokom_kg.workspace import opened
 
@@ -22,7 +22,7 @@ REALLY_NEW = "uat", "edam"  # added in later releases; the others' links were hi
 TERM_LISTS = "environment_eurovoc", "science_wordnet", "food_wordnet"
 
 
-def read(file: Path, **settings: str) -> tuple[Hierarchy, Encoder]:
+def read(file: Path, **settings: str) -> tuple[Hierarchy, Encoders]:
     with opened(Path(), quiet, file, **settings) as workspace:
         hierarchy = survey(workspace, workspace.read()).hierarchy
-        return hierarchy, workspace.encoder(hierarchy.language)
+        return hierarchy, workspace.encoders(hierarchy.language)

@@ -1,4 +1,4 @@
-"""Rebuilds the network weights that ship in the package. Run it whenever a signal changes.
+"""Rebuilds the network weights that ship in the package. Run it whenever a feature changes.
 
     python -m benchmarks.rebuild_prior SHARED [--wordnet /usr/share/wordnet]
 
@@ -12,24 +12,26 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save_file
 
 from benchmarks.placement_tasks import read
 from benchmarks.wordnet_branches import branches, nouns, part
 from ontokom_kg.arrays import Weights
 from ontokom_kg.config import Config
 from ontokom_kg.cores import on_cores
-from ontokom_kg.ranking.features.concepts import Lexicon
-from ontokom_kg.ranking.scorers import network
-from ontokom_kg.ranking.training.episodes import Drill, ask, drills
+from ontokom_kg.ranking.features.concepts import ConceptIndex
+from ontokom_kg.ranking.features.groups import measure
+from ontokom_kg.ranking.scorers import layers, network
+from ontokom_kg.ranking.training.episodes import Episode, ask, episodes
 from ontokom_kg.ranking.tree import Tree
-from ontokom_kg.types import Concept, Encoder, Hierarchy
+from ontokom_kg.types import Concept, Encoders, Hierarchy
 from ontokom_kg.vectors.guesser import ENGLISH, LanguageModel
 
 ONTOLOGIES = "pato.obo", "envo-polar.owl", "cl-edit.owl", "schemaorg-30.jsonld", "silknow.ttl"
 THESAURUS = "nasa-thesaurus.xml.gz"
 
-Course = tuple[Hierarchy, int, int]  # with the number of drills, and of questions asked with most links gone
+Source = tuple[
+    Hierarchy, int, int
+]  # with the number of questions in episodes, and of questions asked with most links gone
 
 
 def keeping(hierarchy: Hierarchy, definitions: bool = False, synonyms: bool = False) -> Hierarchy:
@@ -45,7 +47,7 @@ def linked(hierarchy: Hierarchy) -> Hierarchy:
     return part(hierarchy, sorted(set(chain(*hierarchy.links))))
 
 
-def courses(thesaurus: Hierarchy, ontologies: list[Hierarchy], wordnet: list[Hierarchy]) -> Iterator[Course]:
+def sources(thesaurus: Hierarchy, ontologies: list[Hierarchy], wordnet: list[Hierarchy]) -> Iterator[Source]:
     """Each comes twice, with other links hidden and other texts kept."""
     for turn in 0, 1:
         yield keeping(thesaurus), 3000, 500
@@ -63,39 +65,47 @@ def courses(thesaurus: Hierarchy, ontologies: list[Hierarchy], wordnet: list[Hie
             yield keeping(branch), size // 5 * (number % 2), size // 3
 
 
-def questions(course: Course, encoder: Encoder, rng: np.random.Generator) -> Iterator[Drill]:
-    hierarchy, count, bare = course
-    lexicon, tree = Lexicon(hierarchy, encoder), Tree.of(hierarchy)
+def questions(source: Source, encoders: Encoders, rng: np.random.Generator) -> Iterator[Episode]:
+    hierarchy, count, bare = source
+    index, tree = ConceptIndex(hierarchy, encoders), Tree.of(hierarchy)
     if count:
-        yield from drills(lexicon, tree, count, 1, rng)
+        yield from episodes(index, tree, count, 1, rng)
     kept = rng.choice([0, 0, 0, 0.1, 0.4])
     known = Tree(tree.links[rng.random(len(tree.links)) < kept], np.zeros_like(tree.tops), tree.present, 1 - kept)
-    yield from ask(lexicon, known, rng.permutation(np.flatnonzero(known.parents == 0))[:bare], tree)
+    yield from ask(index, known, rng.permutation(np.flatnonzero(known.parents == 0))[:bare], tree)
 
 
-def widened(narrow: Weights, wide: Weights) -> Weights:
-    """A network that scores as `narrow` does, and has room for the further signals of `wide`."""
-    known, more = len(narrow["mean"]), len(wide["mean"]) - len(narrow["mean"])
-    layers = {name: np.insert(narrow[name], [known] * more, 0, axis=0) for name in ("screen", "enter")}
-    return narrow | layers | {name: np.append(narrow[name], wide[name][known:]) for name in ("mean", "deviation")}
+def widened(narrow: network.Network, wide: network.Network) -> Weights:
+    """Weights for the inputs of `wide` that score as `narrow` does."""
+    known = [wide.features.index(name) for name in narrow.features]
+    weights = narrow.weights | {name: wide.weights[name].copy() for name in ("mean", "deviation")}
+    for name in "mean", "deviation":
+        weights[name][known] = narrow.weights[name]
+    for name, rows in ("screen", known), ("enter", [*known, -1]):  # the last row reads a candidate's share
+        weights[name] = np.zeros_like(wide.weights[name])
+        weights[name][rows] = narrow.weights[name]
+    return weights
 
 
-def build(file: Path, chosen: Iterable[Course], encoder: Encoder, start: Path | None = None) -> None:
+def build(file: Path, chosen: Iterable[Source], encoders: Encoders, start: Path | None = None) -> None:
     rng = np.random.default_rng(1 if start else 0)
-    asked = (drill for course in chosen for drill in questions(course, encoder, rng))
-    rows = ((*network.inputs(shortlist), right) for shortlist, right in asked)
-    signals, links, valid, right = map(np.concatenate, zip(*rows, strict=True))
+    asked = (episode for source in chosen for episode in questions(source, encoders, rng))
+    first = next(asked)
+    names = tuple(measure(first.shortlist))
+    rows = ((*network.inputs(shortlist, names), right) for shortlist, right in chain([first], asked))
+    features, links, valid, right = map(np.concatenate, zip(*rows, strict=True))
     print(f"{file.name} learns from {len(right):,} questions", flush=True)
 
-    def learn(seed: int) -> Weights:
-        weights, given = network.untrained(signals, seed), network.Inputs(signals, links, valid)
-        weights = widened(network.shipped(start, seed), weights) if start else weights
-        # Which signals hold differs between vocabularies, so none may be leaned on. More epochs carry over worse.
+    def learn(seed: int) -> network.Network:
+        weights, given = layers.untrained(features, seed), layers.Inputs(features, links, valid)
+        if start:
+            weights = widened(network.Network.read(start, seed), network.Network(names, weights))
+        # Which features hold differs between vocabularies, so none may be leaned on. More epochs carry over worse.
         epochs, rate = (2, 0.002) if start else (4, 0.004)
-        return network.learn(weights, given, right, epochs=epochs, rate=rate, seed=seed, dropout=0.15)
+        weights = layers.learn(weights, given, right, epochs=epochs, rate=rate, seed=seed, dropout=0.15)
+        return network.Network(names, weights)
 
-    priors = enumerate(on_cores(learn, range(network.PRIORS)))
-    save_file({f"{number}/{name}": value for number, prior in priors for name, value in prior.items()}, file)
+    network.write(file, list(on_cores(learn, range(network.PRIORS))))
 
 
 def main() -> None:
@@ -103,13 +113,18 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
     arguments = parser.parse_args()
-    thesaurus, encoder = read(arguments.shared / "vocabularies" / THESAURUS)
-    sources = linked(thesaurus), [linked(read(arguments.shared / "vocabularies" / name)[0]) for name in ONTOLOGIES]
+    thesaurus, encoders = read(arguments.shared / "vocabularies" / THESAURUS)
+    published = linked(thesaurus), [linked(read(arguments.shared / "vocabularies" / name)[0]) for name in ONTOLOGIES]
     wordnet = list(branches(nouns(arguments.wordnet), 150, 1200))
-    build(network.PRIOR, courses(*sources, wordnet), encoder)
+    build(network.PRIOR, sources(*published, wordnet), encoders)
     # Guessing is slow, so the second set learns from a part.
-    small = (course for course in courses(*sources, wordnet[::3]) if len(course[0].concepts) <= 1200)
-    build(network.GUESSING_PRIOR, small, LanguageModel(encoder, ENGLISH, Config().cache_folder), network.PRIOR)
+    small = (source for source in sources(*published, wordnet[::3]) if len(source[0].concepts) <= 1200)
+    build(
+        network.GUESSING_PRIOR,
+        small,
+        encoders._replace(guesser=LanguageModel(ENGLISH, Config().cache_folder)),
+        network.PRIOR,
+    )
 
 
 if __name__ == "__main__":

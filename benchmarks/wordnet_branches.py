@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from ontokom_kg.ranking.tree import Tree
+from ontokom_kg.reachability import reach
 from ontokom_kg.types import Concept, Hierarchy
 
 BARRED_FILES = {9, 13}  # noun.cognition and noun.food
@@ -28,7 +29,7 @@ def nouns(folder: Path) -> Hierarchy:
     tree = Tree.of(whole)
     names = [{name.lower() for name in (concept.label, *concept.synonyms)} for concept in concepts]
     barred = {row for row, file in enumerate(files) if file in BARRED_FILES}
-    barred.update(*(tree.branch(row, {}) for row, own in enumerate(names) if own & BARRED_ROOTS))
+    barred.update(*(reach(tree.children_of, [row]) for row, own in enumerate(names) if own & BARRED_ROOTS))
     barred_names = set().union(*(names[row] for row in barred))
     return part(whole, [row for row, own in enumerate(names) if not own & barred_names and tree.parents[row]])
 
@@ -36,7 +37,9 @@ def nouns(folder: Path) -> Hierarchy:
 def branches(whole: Hierarchy, smallest: int, largest: int) -> Iterator[Hierarchy]:
     """Subtrees that share no concept, the largest first."""
     tree = Tree.of(whole)
-    found = sorted((tree.branch(row, {}) for row in np.flatnonzero(tree.children).tolist()), key=len, reverse=True)
+    found = sorted(
+        (reach(tree.children_of, [row]) for row in np.flatnonzero(tree.children).tolist()), key=len, reverse=True
+    )
     used: set[int] = set()
     for branch in found:
         if smallest <= len(branch) <= largest and len(branch & used) < len(branch) / 10:

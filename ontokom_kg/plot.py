@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 LEFT, TOP, WIDTH, HEIGHT = 56, 16, 440, 280
+RIGHT, BOTTOM = 24, 50  # margins
+TICKS = 5
 
 
 class Point(NamedTuple):
@@ -21,7 +23,7 @@ def precision_plot(points: Sequence[Point], wanted: float) -> str:
         return f"{TOP + (1 - share) * HEIGHT:.1f}"
 
     parts = []
-    for tick in (step / 5 for step in range(6)):
+    for tick in (step / TICKS for step in range(TICKS + 1)):
         parts.append(f'<path d="M{x(0)} {y(tick)}H{x(1)}M{x(tick)} {y(0)}V{y(1)}" stroke="#8884"/>')
         parts.append(f'<text x="{LEFT - 8}" y="{y(tick)}" dy="4" text-anchor="end">{tick:.0%}</text>')
         parts.append(f'<text x="{x(tick)}" y="{y(0)}" dy="18" text-anchor="middle">{tick:.0%}</text>')
@@ -36,7 +38,7 @@ def precision_plot(points: Sequence[Point], wanted: float) -> str:
         f'<text transform="translate(12 {y(0.5)}) rotate(-90)" text-anchor="middle">precision</text>',
     ]
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {LEFT + WIDTH + 24} {TOP + HEIGHT + 50}" role="img" '
-        'font-family="sans-serif" font-size="13" fill="currentColor">'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {LEFT + WIDTH + RIGHT} {TOP + HEIGHT + BOTTOM}" '
+        'role="img" font-family="sans-serif" font-size="13" fill="currentColor">'
         f"<title>Precision against confidence</title>{''.join(parts)}</svg>\n"
     )

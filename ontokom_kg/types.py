@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from types import MappingProxyType
-from typing import TYPE_CHECKING, NamedTuple, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 if TYPE_CHECKING:
     import numpy as np
@@ -30,10 +30,11 @@ class Concept(NamedTuple):
 
 
 class Doubt(StrEnum):
-    """Why hidden links say too little about a suggestion. Only verdicts on others like it can show its precision."""
+    """Why hidden links say too little about a suggestion. Each doubt has its own threshold."""
 
-    NEW_FAMILIES = "NewFamilies"
-    LOOK_ALIKES = "LookAlikes"
+    NEW_FAMILIES = "NewFamilies"  # it came with related concepts, or its parent is new too
+    LOOK_ALIKES = "LookAlikes"  # only its label's likeness to the parent's children speaks for it
+    FEW_ARRIVALS = "FewArrivals"  # too few concepts have arrived to tell whether they are new families
 
 
 class Verdict(NamedTuple):
@@ -85,13 +86,25 @@ class Encoder(Protocol):
     def encode(self, texts: Sequence[str], progress: Progress = quiet) -> "NDArray[np.float32]": ...
 
 
-@runtime_checkable
-class Guesser(Encoder, Protocol):
-    """An encoder that also guesses broader terms.
+class Guesser(Protocol):
+    """Guesses broader terms. `name` changes whenever the guesses would.
 
     `guess(labels) @ answers(words).T` is the log-probability that a label's broader term begins with a word.
     """
 
+    name: str
+
     def guess(self, labels: Sequence[str], progress: Progress = quiet) -> "NDArray[np.float32]": ...
 
     def answers(self, words: Sequence[str]) -> "NDArray[np.float32]": ...
+
+
+class Encoders(NamedTuple):
+    """The pretrained models through which the ranker reads labels and definitions."""
+
+    text: Encoder
+    guesser: Guesser | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.text.name} with {self.guesser.name}" if self.guesser else self.text.name

@@ -21,7 +21,7 @@ from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store import Store
 from ontokom_kg.store.connect import connect
 from ontokom_kg.store.embedded import EmbeddedStore
-from ontokom_kg.types import Encoder, Progress, quiet
+from ontokom_kg.types import Encoder, Encoders, Progress, quiet
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Workspace:
     file: Path | None = None  # set when the work is on one file, and nothing is kept
     notes: list[str] = field(default_factory=list)  # on reading that file
     _loaded: Vocabulary | None = None
-    _encoders: dict[str, Encoder] = field(default_factory=dict)
+    _encoders: dict[str, Encoders] = field(default_factory=dict)
 
     def dataset(self) -> Dataset:
         return Dataset(self.store, self.config)
@@ -44,10 +44,15 @@ class Workspace:
         return found if allow_empty else require_concepts(found, "the store", "Add some with `ontokom load FILE`.")
 
     def encoder(self, language: str) -> Encoder:
-        if language not in self._encoders:
-            from ontokom_kg.vectors.choice import chosen_encoder
+        return self.encoders(language).text
 
-            self._encoders[language] = chosen_encoder(self.config, language)
+    def encoders(self, language: str) -> Encoders:
+        """The encoder and the guesser that the settings ask for."""
+        if language not in self._encoders:
+            from ontokom_kg.vectors.choice import chosen_encoder, chosen_guesser
+
+            config = self.config
+            self._encoders[language] = Encoders(chosen_encoder(config, language), chosen_guesser(config, language))
         return self._encoders[language]
 
     @property

@@ -8,18 +8,18 @@ from ontokom_kg.reachability import reach
 from ontokom_kg.types import Candidate
 
 
-def settle(tree: Tree, wishes: Mapping[int, list[Candidate]]) -> dict[int, list[Candidate]]:
+def settle(tree: Tree, choices: Mapping[int, list[Candidate]]) -> dict[int, list[Candidate]]:
     """The surest choose first. A concept loses the leading candidates that have by then become its descendants.
 
     One that loses them all is left out.
     """
     children = dict(tree.children_of)
-    turns = [(-candidates[0].confidence, concept, 0) for concept, candidates in wishes.items()]
+    turns = [(-candidates[0].confidence, concept, 0) for concept, candidates in choices.items()]
     heapq.heapify(turns)
     settled = {}
     while turns:
         _, concept, rank = heapq.heappop(turns)
-        candidates = wishes[concept]
+        candidates = choices[concept]
         parent = candidates[rank].parent
         if parent not in reach(children, [concept]):
             settled[concept] = candidates[rank:]

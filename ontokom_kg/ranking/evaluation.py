@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.ranking.calibration import interval
-from ontokom_kg.ranking.ensemble import HeldOut
-from ontokom_kg.ranking.model import Course
-from ontokom_kg.types import Encoder, Hierarchy, Progress, quiet
+from ontokom_kg.ranking.precision import interval
+from ontokom_kg.ranking.training.folds import HeldOut
+from ontokom_kg.ranking.training.trainer import Trainer
+from ontokom_kg.types import Encoders, Hierarchy, Progress, quiet
 
 SIMPLE = "nearest", "head"
 LEVELS = 0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95
@@ -29,7 +29,7 @@ class Evaluation:
 
 def evaluate(
     hierarchy: Hierarchy,
-    encoder: Encoder,
+    encoders: Encoders,
     unlinked: Sequence[int] = (),
     *,
     scorer: str = "default",
@@ -37,22 +37,22 @@ def evaluate(
     seed: int = 0,
     progress: Progress = quiet,
 ) -> Evaluation:
-    course = Course(hierarchy, encoder, effort, seed, progress)
+    trainer = Trainer(hierarchy, encoders, effort=effort, seed=seed, progress=progress)
     scores, models = [], []
     for name in dict.fromkeys([scorer, *SIMPLE]):
-        model, held_out = course.train(name)
+        model, held_out = trainer.train(name)
         if held_out is None or not model.curve:
             raise InputError(f"{model.unmeasured or 'No known link could be hidden.'} Link more concepts first.")
         scores.append({"scorer": name, **_accuracy(held_out)})
         models.append(model)
     model = models[0]
     curve = [
-        {"confidence": _percent(level), "concepts": count, "share": _percent(count / model.curve[0][2])}
+        {"confidence": _percent(level), "concepts": count, "share": _percent(count / model.curve[0].links)}
         | _with_interval("precision", share, count)
         for level, share, count in model.curve
         if level in LEVELS
     ]
-    firsts = [row[0].confidence for row in model.rank(hierarchy, encoder, unlinked, 1, progress) if row]
+    firsts = [row[0].confidence for row in model.rank(hierarchy, encoders, unlinked, 1, progress) if row]
     return Evaluation(scores, curve, _percent(sum(firsts) / len(firsts)) if firsts else None)
 
 

@@ -1,33 +1,50 @@
-"""Tells from the concepts to place how many of them belong under another one that is not placed yet."""
+"""Estimates the novelty of the concepts to place: the share of them whose parent is new too."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from ontokom_kg.arrays import Floats, Ints, softmax
 from ontokom_kg.cores import on_cores
-from ontokom_kg.ranking.ensemble import FINALISTS, Ensemble
-from ontokom_kg.ranking.features.concepts import Lexicon
+from ontokom_kg.ranking.ensemble import RERANKED, Ensemble
+from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.shortlist import in_parts, shortlist_of
-from ontokom_kg.ranking.tree import Tree
+from ontokom_kg.ranking.tree import USUAL_NOVELTY, Tree
+from ontokom_kg.types import Verdict
 
 HIGH = 0.2  # above this, a batch holds new families, as a vocabulary's next release does
 SAMPLE = 300
 FIRMNESS = 10  # concepts' worth of belief in the usual share
+LATEST = 200  # concepts that count as new after they were placed
+STEPS = 100
+EPSILON = 1e-6
 
 
-def estimate(ensemble: Ensemble, lexicon: Lexicon, tree: Tree, concepts: Ints) -> float:
-    """The share that best explains their scores, found by expectation and maximisation from `tree.novelty`."""
+def latest_arrivals(verdicts: Sequence[Verdict]) -> list[int]:
+    """The concepts that people have placed last, of those that were ranked."""
+    return list(dict.fromkeys(verdict.child for verdict in reversed(verdicts)))[:LATEST]
+
+
+def so_far(tree: Tree, verdicts: Sequence[Verdict]) -> float:
+    """The share of the latest arrivals that people placed under another of them, drawn towards the usual share."""
+    latest = [concept for concept in latest_arrivals(verdicts) if tree.placed[concept]]
+    under_new = np.count_nonzero(tree.up[latest][:, latest].sum(axis=1))
+    return USUAL_NOVELTY + (under_new - USUAL_NOVELTY * len(latest)) / (len(latest) + FIRMNESS)
+
+
+def estimate(ensemble: Ensemble, index: ConceptIndex, tree: Tree, concepts: Ints) -> float:
+    """The share that best explains the concepts' scores, found by expectation and maximisation from `tree.novelty`."""
     usual = novelty = tree.novelty
-    if len(np.setdiff1d(concepts, lexicon.barred)) < FIRMNESS:  # too few could be parents to tell
+    if len(np.setdiff1d(concepts, index.barred)) < FIRMNESS:  # too few could be parents to tell
         return max(usual, 1 - tree.placed.mean())
 
     def mass(some: Ints) -> Floats:
-        shortlist = shortlist_of(lexicon, tree, some)
-        columns, scores, _ = ensemble.score(shortlist, FINALISTS)
-        return (softmax(scores) * ~tree.placed[shortlist.columns(columns).parents]).sum(axis=1)
+        best, scores, _ = ensemble.score(shortlist_of(index, tree, some), RERANKED)
+        return (softmax(scores) * ~tree.placed[best.parents]).sum(axis=1)
 
     sample = concepts[:: 1 + len(concepts) // SAMPLE]
-    unplaced = np.concatenate(list(on_cores(mass, in_parts(sample, SAMPLE // 2)))).clip(1e-6, 1 - 1e-6)
-    for _ in range(100):
+    unplaced = np.concatenate(list(on_cores(mass, in_parts(sample, SAMPLE // 2)))).clip(EPSILON, 1 - EPSILON)
+    for _ in range(STEPS):
         new, old = unplaced * novelty / usual, (1 - unplaced) * (1 - novelty) / (1 - usual)
         novelty = (np.sum(new / (new + old)) + FIRMNESS * usual) / (len(new) + FIRMNESS)
     return float(novelty)

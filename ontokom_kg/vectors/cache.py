@@ -16,6 +16,7 @@ from ontokom_kg.types import Progress, quiet
 Runtime = Callable[[Sequence[str]], NDArray[np.float32]]
 
 LOOKUPS = 999  # parameters that any SQLite takes in one query
+DAMAGED = sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB
 
 
 def model_name(model: str, version: int) -> str:
@@ -30,8 +31,12 @@ def model_folder(cache: Path, name: str) -> Path:
     return cache / "encoders" / re.sub(r"[^\w.@-]+", "--", name)[-120:]
 
 
+class _DamagedError(InputError):
+    """The file is no whole database."""
+
+
 class VectorCache:
-    """The vectors of one model, in half precision."""
+    """The vectors of one model, in half precision. A damaged file is thrown away, and filled again."""
 
     def __init__(self, file: Path) -> None:
         self.file = file
@@ -40,6 +45,15 @@ class VectorCache:
         self, texts: Sequence[str], compute: Runtime, step: int, stage: str = "", progress: Progress = quiet
     ) -> NDArray[np.float32]:
         """A row for each of one or more texts. The missing ones are computed and stored `step` at a time."""
+        try:
+            return self._vectors(texts, compute, step, stage, progress)
+        except _DamagedError:
+            self.file.unlink(missing_ok=True)
+            return self._vectors(texts, compute, step, stage, progress)
+
+    def _vectors(
+        self, texts: Sequence[str], compute: Runtime, step: int, stage: str, progress: Progress
+    ) -> NDArray[np.float32]:
         known = self._read(texts)
         missing = sorted(set(texts).difference(known), key=lambda text: (len(text), text))
         for done in range(0, len(missing), step):
@@ -75,8 +89,12 @@ class VectorCache:
             with closing(sqlite3.connect(self.file, timeout=120)) as database, database:
                 database.execute("PRAGMA mmap_size = 2000000000")
                 database.execute("CREATE TABLE IF NOT EXISTS vectors (text TEXT PRIMARY KEY, vector BLOB NOT NULL)")
+                (page,) = database.execute("PRAGMA page_size").fetchone()
+                if self.file.stat().st_size % page:  # SQLite would read the rest of a cut page as zeros
+                    raise _DamagedError(f"The vector cache {self.file} is cut short. Delete it.")
                 yield database
         except (OSError, sqlite3.DatabaseError) as error:
-            raise InputError(
+            kind = _DamagedError if getattr(error, "sqlite_errorcode", None) in DAMAGED else InputError
+            raise kind(
                 f"The vector cache {self.file} cannot be used: {error}. Delete it, or choose a writable cache folder."
             ) from error

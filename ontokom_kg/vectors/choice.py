@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
-from ontokom_kg.types import Encoder, Progress, quiet
+from ontokom_kg.types import Encoder, Guesser, Progress, quiet
 from ontokom_kg.vectors.encoder import LARGER, is_english, open_encoder
 from ontokom_kg.vectors.guesser import ENGLISH, LanguageModel
 
@@ -36,8 +36,11 @@ def chosen_encoder(config: Config, language: str) -> Encoder:
         parts.append(WordVectors.load(Path(config.word_vectors)))
     if not parts:
         raise InputError('With encoder = "none", the ranker needs `word_vectors`. Set one of the two.')
-    encoder = parts[0] if len(parts) == 1 else SideBySide(parts)
-    guesser = config.guesser
-    if guesser == "auto":
-        guesser = ENGLISH if config.encoder == "auto" and config.effort == "high" and is_english(language) else "none"
-    return encoder if guesser == "none" else LanguageModel(encoder, guesser, config.cache_folder)
+    return parts[0] if len(parts) == 1 else SideBySide(parts)
+
+
+def chosen_guesser(config: Config, language: str) -> Guesser | None:
+    model = config.guesser
+    if model == "auto":
+        model = ENGLISH if config.encoder == "auto" and config.effort == "high" and is_english(language) else "none"
+    return None if model == "none" else LanguageModel(model, config.cache_folder)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokom_kg.errors import MissingError
-from ontokom_kg.types import Encoder, Progress, quiet
+from ontokom_kg.types import Progress, quiet
 from ontokom_kg.vectors.cache import VectorCache, model_folder, model_name
 from ontokom_kg.vectors.runtimes import fetch
 
@@ -24,27 +24,24 @@ PROMPT = """Terms and their broader terms.
 - {} is a kind of"""
 MAX_LABEL = 120  # characters
 BATCH_TOKENS = 512
+LABELS_STEP, WORDS_STEP = 256, 10_000  # between two writes to the cache
 
 Tokens = tuple[int, ...]
 
 
 class LanguageModel:
-    """Adds guesses to an encoder."""
+    """The guesser of a hub name or a folder. Nothing is loaded until needed."""
 
-    def __init__(self, encoder: Encoder, model: str, cache: Path) -> None:
-        self.encoder, self.model = encoder, model
-        own = model_name(model, FORMAT)
-        self.name, self.folder = f"{encoder.name} with {own}", model_folder(cache, own)
-
-    def encode(self, texts: Sequence[str], progress: Progress = quiet) -> NDArray[np.float32]:
-        return self.encoder.encode(texts, progress)
+    def __init__(self, model: str, cache: Path) -> None:
+        self.model, self.name = model, model_name(model, FORMAT)
+        self.folder = model_folder(cache, self.name)
 
     def guess(self, labels: Sequence[str], progress: Progress = quiet) -> NDArray[np.float32]:
         cache = VectorCache(self.folder / "guesses.sqlite")
-        return cache.vectors([label[:MAX_LABEL] for label in labels], self._states, 256, "Guessing", progress)
+        return cache.vectors([label[:MAX_LABEL] for label in labels], self._states, LABELS_STEP, "Guessing", progress)
 
     def answers(self, words: Sequence[str]) -> NDArray[np.float32]:
-        return VectorCache(self.folder / "answers.sqlite").vectors(words, self._outputs, 10_000)
+        return VectorCache(self.folder / "answers.sqlite").vectors(words, self._outputs, WORDS_STEP)
 
     @cached_property
     def _loaded(self) -> tuple[Any, Any]:

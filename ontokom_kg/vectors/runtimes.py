@@ -17,30 +17,35 @@ from ontokom_kg.vectors.cache import Runtime
 
 MAX_TOKENS = 128
 BATCH_TOKENS = 384  # a batch's activations then stay in the processor's cache
+GPU_BATCH = 256  # texts
 MODEL_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors", "*_Dense/*.safetensors"]
 
 
 def start(model: str, compiled: Path) -> Runtime:
-    """The runtime of a hub name or folder. Once `compiled` exists, it is all that is read."""
+    """The runtime of a hub name or folder. While `compiled` is there and whole, it is all that is read."""
     with FileLock(compiled.with_suffix(".lock")):
-        if not compiled.exists():
-            from ontokom_kg.vectors.quantize import can_compile, compile_bert
-
-            folder = fetch(model)
+        if compiled.exists():
             try:
-                if not can_compile(folder):
-                    return _stock(folder)
-                with TemporaryDirectory(dir=compiled.parent) as scratch:
-                    draft = Path(scratch, "model")
-                    draft.mkdir()
-                    compile_bert(folder, draft, MAX_TOKENS)
-                    draft.rename(compiled)
-            except Exception as error:  # the loaders of model files share no narrower type
-                raise MissingError(
-                    f"{model} cannot be loaded as a sentence encoder: {error}. "
-                    "Name a sentence-transformers model, or a folder that holds one."
-                ) from error
-    return _Compiled(compiled)
+                return _Compiled(compiled)
+            except Exception:  # the loaders of model files share no narrower type
+                shutil.rmtree(compiled, ignore_errors=True)
+        from ontokom_kg.vectors.quantize import can_compile, compile_bert
+
+        folder = fetch(model)
+        try:
+            if not can_compile(folder):
+                return _stock(folder)
+            with TemporaryDirectory(dir=compiled.parent) as scratch:
+                draft = Path(scratch, "model")
+                draft.mkdir()
+                compile_bert(folder, draft, MAX_TOKENS)
+                draft.rename(compiled)
+            return _Compiled(compiled)
+        except Exception as error:
+            raise MissingError(
+                f"{model} cannot be loaded as a sentence encoder: {error}. "
+                "Name a sentence-transformers model, or a folder that holds one."
+            ) from error
 
 
 def fetch(model: str) -> Path:
@@ -68,7 +73,7 @@ def on_gpu(model: str) -> Runtime | None:
         return None
     import torch
 
-    return _stock(fetch(model), "cuda", 256) if torch.cuda.is_available() else None
+    return _stock(fetch(model), "cuda", GPU_BATCH) if torch.cuda.is_available() else None
 
 
 def _stock(folder: Path, device: str = "cpu", batch: int = 1) -> Runtime:

@@ -1,6 +1,6 @@
 """What was written when, how far its confidence can be trusted, and the daemon's switch."""
 
-from itertools import accumulate
+from collections.abc import Sequence
 
 from flask import Blueprint, flash, redirect, render_template, request, url_for
 from markupsafe import Markup
@@ -14,7 +14,7 @@ from ontokom_kg.workflows import reports, review
 
 pages = Blueprint("runs", __name__)
 PAGE, FEWEST = 30, 5
-Curve = list[tuple[float, float, int]]
+Curve = Sequence[tuple[float, float, int]]
 
 
 @pages.get("/runs")
@@ -53,17 +53,14 @@ def pause() -> Response:
 
 
 def _reviewed(vocabulary: Vocabulary) -> Curve:
-    verdicts = sorted(
-        ((s.confidence, s.accepted) for s in vocabulary.ledger if s.is_verdict and s.rank == 1), reverse=True
-    )
-    rights = accumulate(accepted for _, accepted in verdicts)
-    return [
-        (level, right / count, count) for count, ((level, _), right) in enumerate(zip(verdicts, rights, strict=True), 1)
-    ]
+    from ontokom_kg.ranking.precision import precision_curve
+
+    firsts = [s for s in vocabulary.ledger if s.is_verdict and s.rank == 1]
+    return precision_curve([s.confidence for s in firsts], [s.accepted for s in firsts])
 
 
 def _plot(curve: Curve, wanted: float) -> Markup | None:
-    from ontokom_kg.ranking.calibration import interval
+    from ontokom_kg.ranking.precision import interval
 
     points = [Point(level, share, *interval(share, count)) for level, share, count in sorted(curve) if count >= FEWEST]
-    return Markup(precision_plot(points[:: len(points) // 200 + 1], wanted)) if len(points) > 1 else None
+    return Markup(precision_plot(points, wanted)) if len(points) > 1 else None

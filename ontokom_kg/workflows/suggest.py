@@ -20,7 +20,7 @@ from ontokom_kg.graph.validate.link_rules import objection
 from ontokom_kg.plot import Point, precision_plot
 from ontokom_kg.results import Table
 from ontokom_kg.safe_writing import replacing
-from ontokom_kg.types import Concept, Hierarchy
+from ontokom_kg.types import Concept, Doubt, Hierarchy
 from ontokom_kg.workflows.training import Trained, trained
 from ontokom_kg.workspace import Workspace
 
@@ -64,13 +64,12 @@ def ranked(
     workspace: Workspace, vocabulary: Vocabulary, known: Hierarchy, ranker: Trained, targets: Sequence[str], top: int
 ) -> dict[str, list[Suggestion]]:
     """Each target's best parents among those that the rules allow."""
-    from ontokom_kg.ranking.calibration import review_threshold
-
     number = {concept.iri: position for position, concept in enumerate(known.concepts)}
     rows = ranker.model.rank(known, ranker.encoder, [number[iri] for iri in targets], top + SPARE, workspace.progress)
     # Hidden links can flatter a batch of new families. Only reviews can vouch there.
     precision = workspace.config.precision
-    usual, proven = ranker.model.threshold(precision) or inf, review_threshold(known.verdicts, precision) or inf
+    usual = ranker.model.threshold(precision) or inf
+    needed = {doubt: ranker.model.threshold(precision, known.verdicts, doubt) or inf for doubt in (None, *Doubt)}
     suggestions: dict[str, list[Suggestion]] = {}
     for child, row in zip(targets, rows, strict=True):
         named = [(known.concepts[candidate.parent].iri, candidate) for candidate in row]
@@ -83,7 +82,7 @@ def ranked(
             new = Suggestion(
                 child, parent, Status.PENDING, rank, c.confidence, c.score, c.scores.get("cnn"), "; ".join(c.evidence)
             )
-            unproven = c.doubt and round(usual, 4) <= round(c.confidence, 4) < proven
+            unproven = round(usual, 4) <= round(c.confidence, 4) < needed[c.doubt]
             suggestions[child].append(new._replace(held=held or (UNPROVEN if unproven else "")))
     return suggestions
 
@@ -94,7 +93,7 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool)
     if any(not 0 < len(term.strip()) <= MAX_LABEL for term in terms):
         raise InputError(f"A --term is empty or too long. Give 1 to {MAX_LABEL:,} characters.")
     with ThreadPoolExecutor(1) as aside:  # the ranker is imported while the store works
-        aside.submit(import_module, "ontokom_kg.ranking.model")
+        aside.submit(import_module, "ontokom_kg.ranking.training.trainer")
         vocabulary = workspace.read(queue=False)
     now, notes = survey(workspace, vocabulary), list(workspace.notes)
     asked = {mint("urn:ontokom:term:", term): " ".join(term.split()) for term in terms}
@@ -133,7 +132,7 @@ def evaluate(workspace: Workspace, plot: Path | None) -> Evaluation:
     unlinked = [number for number, concept in enumerate(known.concepts) if concept.iri in targets]
     options: dict[str, Any] = {"scorer": config.scorer, "effort": config.effort, "seed": config.seed}
     result = evaluation.evaluate(
-        known, workspace.encoder(known.language), unlinked, **options, progress=workspace.progress
+        known, workspace.encoders(known.language), unlinked, **options, progress=workspace.progress
     )
 
     def table(rows: list[dict[str, Any]]) -> Table:

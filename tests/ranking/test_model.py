@@ -8,33 +8,31 @@ import numpy as np
 import pytest
 
 from ontokom_kg.errors import InputError, MissingError
-from ontokom_kg.ranking import evaluation, model
-from ontokom_kg.ranking.features.concepts import Lexicon
-from ontokom_kg.types import Concept, Hierarchy, Verdict, quiet
+from ontokom_kg.ranking import evaluation
+from ontokom_kg.ranking.features.concepts import ConceptIndex
+from ontokom_kg.ranking.model import Model
+from ontokom_kg.types import Concept, Doubt, Encoders, Hierarchy, Verdict, quiet
 from ontokom_kg.vectors.words import WordVectors
 from ontokom_kg.workflows.suggest import survey
 from ontokom_kg.workspace import opened
+from tests.ranking.support import terms, train
 from tests.support import EXAMPLE
 
 
 @pytest.fixture(scope="module")
 def given(tmp_path_factory):
     with opened(tmp_path_factory.mktemp("example"), quiet, EXAMPLE) as workspace:
-        return survey(workspace, workspace.read()).hierarchy, workspace.encoder("en")
+        return survey(workspace, workspace.read()).hierarchy, workspace.encoders("en")
 
 
 @pytest.fixture(scope="module")
 def trained(given):
-    return model.train(*given)
+    return train(*given)
 
 
 @pytest.fixture(scope="module")
 def untrained(given):
-    return model.train(terms("tree", "car"), given[1])
-
-
-def terms(*labels, links=()):
-    return Hierarchy([Concept(f"urn:{n:06}", label) for n, label in enumerate(labels)], links)
+    return train(terms("tree", "car"), given[1])
 
 
 def unlinked(hierarchy):
@@ -66,27 +64,27 @@ def test_a_term_added_after_training_is_placed_with_evidence(given, trained):
 
 def test_a_saved_model_ranks_alike_without_torch(given, trained, tmp_path):
     trained.save(tmp_path)
-    loaded, asked = model.load(tmp_path), unlinked(given[0])
+    loaded, asked = Model.load(tmp_path), unlinked(given[0])
     assert loaded.rank(*given, asked, 3) == trained.rank(*given, asked, 3)
     assert (loaded.curve, loaded.threshold(0.9)) == (trained.curve, trained.threshold(0.9))
     script = f"""if True:
         import sys, pathlib
-        from ontokom_kg.ranking.model import load
+        from ontokom_kg.ranking.model import Model
         from ontokom_kg.types import *
         from ontokom_kg.vectors.encoder import open_encoder
-        encoder = open_encoder("auto", "en", pathlib.Path({str(tmp_path)!r}))
+        encoder = Encoders(open_encoder("auto", "en", pathlib.Path({str(tmp_path)!r})))
         hierarchy = Hierarchy([Concept("a", "oak"), Concept("b", "tree")], [])
-        [[best]] = load(pathlib.Path({str(tmp_path)!r})).rank(hierarchy, encoder, [0], 1)
+        [[best]] = Model.load(pathlib.Path({str(tmp_path)!r})).rank(hierarchy, encoder, [0], 1)
         print(best.parent, sorted({{"torch", "sklearn"}} & sys.modules.keys()))"""
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1 []\n"
-    (tmp_path / "weights.safetensors").write_text("cut")
-    with pytest.raises(MissingError, match="Delete it"):
-        model.load(tmp_path)
+    (tmp_path / "cnn-0.safetensors").write_text("cut")
+    with pytest.raises(MissingError, match="Train a new one"):
+        Model.load(tmp_path)
 
 
 def test_the_seed_decides_the_model(given):
     small = replace(given[0], links=given[0].links[:40])
-    first, again, other = (model.train(small, given[1], seed=seed).rank(*given, [0], 3) for seed in (1, 1, 2))
+    first, again, other = (train(small, given[1], seed=seed).rank(*given, [0], 3) for seed in (1, 1, 2))
     assert first == again != other
 
 
@@ -98,16 +96,42 @@ def test_precision_is_measured_on_the_example(trained):
 
 
 def test_nothing_is_sure_with_few_links_or_mostly_unlinked_concepts(given, untrained):
+    hierarchy, encoders = given
     assert untrained.threshold(0.5) is None
     assert "there are 0" in untrained.why_no_threshold(0.5)
-    sparse = model.train(replace(given[0], links=given[0].links[:100]), given[1], scorer="head")
-    assert sparse.threshold(0.5) is None
-    assert "More concepts are unlinked" in sparse.why_no_threshold(0.5)
+    few = train(replace(hierarchy, links=hierarchy.links[:290]), encoders, scorer="head")
+    assert few.threshold(0.5) is None
+    assert "takes 300 concepts" in few.why_no_threshold(0.5)
+    crowded = replace(hierarchy, concepts=[*hierarchy.concepts, *terms(*["thing"] * 400).concepts])
+    assert "More concepts are unlinked" in train(crowded, encoders, scorer="head").why_no_threshold(0.5)
+
+
+def test_a_closed_gate_is_explained(trained):
+    verdicts = [Verdict(n, 0, 1, 0.95, accepted=n < 12) for n in range(20)]
+    assert trained.threshold(0.9, verdicts) is None
+    assert "12 of the last 20" in trained.why_no_threshold(0.9, verdicts)
+
+
+def test_verdicts_do_not_flatter_the_precision_on_hidden_links(given):
+    hierarchy, encoders = given
+    passed_over = [Verdict(child, child - 1, 2, 0.1, accepted=False) for child, _ in hierarchy.links]
+    plain, judged = (
+        train(h, encoders, scorer="nearest") for h in (hierarchy, replace(hierarchy, verdicts=passed_over))
+    )
+    assert judged.curve == plain.curve
+
+
+def test_a_lone_arrival_is_asserted_only_if_all_but_certain(given, trained):
+    hierarchy, encoders = given
+    truck, *others = sorted(unlinked(hierarchy), key=lambda n: hierarchy.concepts[n].label != "garbage truck")
+    [[best]] = trained.rank(replace(hierarchy, tops=hierarchy.tops.union(others)), encoders, [truck], 1)
+    assert (hierarchy.concepts[best.parent].label, best.doubt) == ("truck", Doubt.FEW_ARRIVALS)
+    assert best.confidence > trained.threshold(0.9, [], best.doubt) == 0.99
 
 
 def test_links_that_nobody_checked_measure_nothing(given):
     drafted = replace(given[0], unmeasured=frozenset(child for child, _ in given[0].links))
-    ranker = model.train(drafted, given[1], scorer="head")
+    ranker = train(drafted, given[1], scorer="head")
     assert ranker.threshold(0.5) is None
     assert "there are 0" in ranker.why_no_threshold(0.5)
 
@@ -163,25 +187,27 @@ def test_tiny_and_odd_vocabularies(given, untrained, labels):
 
 def test_deep_wide_cyclic_and_repetitive_hierarchies_with_short_vectors():
     words = [f"w{n}" for n in range(1000)]
-    encoder = WordVectors([*words, "same"], np.random.default_rng(0).normal(size=(1001, 10)).astype(np.float32))
+    encoder = Encoders(
+        WordVectors([*words, "same"], np.random.default_rng(0).normal(size=(1001, 10)).astype(np.float32))
+    )
     links = [(n, (n + 1) % 1000) for n in range(1000)] + [(n, 500) for n in range(1000, 6000)]
     hierarchy = terms(*words, *["same"] * 5001, links=links)
-    assert 500 in parents(model.train(hierarchy, encoder), hierarchy, encoder, 6000, top=3)
+    assert 500 in parents(train(hierarchy, encoder), hierarchy, encoder, 6000, top=3)
 
 
 def test_ranking_keeps_nothing_alive(given, trained):
     gc.collect()
     trained.rank(*given, unlinked(given[0]), 3)
-    assert not any(type(each) is Lexicon for each in gc.get_objects())
+    assert not any(type(each) is ConceptIndex for each in gc.get_objects())
 
 
 def test_bad_choices_are_explained(given):
     with pytest.raises(InputError, match="Choose one of: default"):
-        model.train(*given, scorer="best")
+        train(*given, scorer="best")
     with pytest.raises(InputError, match="Choose one of: normal, high"):
-        model.train(*given, effort="low")
+        train(*given, effort="low")
     with pytest.raises(InputError, match="at least 20 links, and there are 1"):
-        model.train(terms("oak", "tree", links=[(0, 1)]), given[1], scorer="cnn")
+        train(terms("oak", "tree", links=[(0, 1)]), given[1], scorer="cnn")
     with pytest.raises(InputError, match="Link more concepts"):
         evaluation.evaluate(terms("oak", "tree"), given[1])
 

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from ontokom_kg.ranking import model
+from ontokom_kg.ranking.model import Model
 from ontokom_kg.ranking.scorers.paper import classifiers, ctree, svm, synonym
 from ontokom_kg.ranking.shortlist import shortlist_of
-from ontokom_kg.types import Concept, Hierarchy
+from ontokom_kg.ranking.training.trainer import Trainer
+from ontokom_kg.types import Concept, Encoders, Hierarchy
 from ontokom_kg.vectors.words import WordVectors
+from tests.ranking.support import train
 
 RNG = np.random.default_rng(0)
 OFFSETS = RNG.normal(size=(600, 20)).astype(np.float32)
@@ -25,39 +27,52 @@ def families(size, categories=("",)):
         for n, label in enumerate(labels)
     ]
     links = [(child, child % PARENTS) for child in range(PARENTS, size - PARENTS)]
-    return Hierarchy(concepts, links, frozenset(range(PARENTS))), WordVectors(labels, vectors.astype(np.float32))
+    return Hierarchy(concepts, links, frozenset(range(PARENTS))), Encoders(
+        WordVectors(labels, vectors.astype(np.float32))
+    )
 
 
-@pytest.mark.parametrize(
-    ("scorer", "top"), [("synonym", 1), ("offset", 1), ("svm", 1), ("ctree", PARENTS), ("paper-cnn", PARENTS)]
-)
-def test_each_scorer_finds_the_parents_and_can_be_saved(scorer, top, tmp_path):
-    hierarchy, encoder = families(132)
-    trained, unlinked = model.train(hierarchy, encoder, scorer=scorer), range(120, 132)
-    ranked = trained.rank(hierarchy, encoder, unlinked, top)
-    assert sum(c % PARENTS in [each.parent for each in row] for c, row in zip(unlinked, ranked, strict=True)) >= 11
-    trained.save(tmp_path)
-    assert model.load(tmp_path).rank(hierarchy, encoder, unlinked, top) == ranked
+def first_choices(scorer, folder):
+    """For the last child of each parent, in the parents' order. The model must rank alike after it was saved."""
+    hierarchy, encoders = families(132)
+    trained, unlinked = train(hierarchy, encoders, scorer=scorer), range(120, 132)
+    ranked = trained.rank(hierarchy, encoders, unlinked, 1)
+    trained.save(folder)
+    assert Model.load(folder).rank(hierarchy, encoders, unlinked, 1) == ranked
+    return np.array([best.parent for (best,) in ranked])
+
+
+@pytest.mark.parametrize("scorer", ["synonym", "offset", "svm", "paper-cnn"])
+def test_each_scorer_puts_the_parent_first(scorer, tmp_path):
+    assert np.sum(first_choices(scorer, tmp_path) == np.arange(PARENTS)) >= PARENTS - 1
+
+
+def test_the_tree_tells_parents_from_the_siblings_that_lie_nearer(tmp_path):
+    """No single dimension says which parent it is, so that is all that the tree can learn here."""
+    assert all(first_choices("ctree", tmp_path / "ctree") < PARENTS)
+    assert all(first_choices("nearest", tmp_path / "nearest") >= PARENTS)
 
 
 def test_the_shared_neighbour_rule_needs_two_children():
     hierarchy, encoder = families(132)
     links = [link for link in hierarchy.links if link[1] != 0 or link[0] == PARENTS]
-    course = model.Course(Hierarchy(hierarchy.concepts, links, hierarchy.tops), encoder, "normal", 0, lambda *_: None)
-    shortlist = shortlist_of(course.lexicon, course.tree, np.array([120, 121]))
-    one_child, many = synonym.score({}, shortlist)[shortlist.valid & (shortlist.parents == [[0], [1]])]
+    trainer = Trainer(Hierarchy(hierarchy.concepts, links, hierarchy.tops), encoder)
+    shortlist = shortlist_of(trainer.index, trainer.tree, np.array([120, 121]))
+    one_child, many = synonym.SharedNeighbours().score(shortlist)[shortlist.valid & (shortlist.parents == [[0], [1]])]
     assert 0.8 < one_child < 1 < many
 
 
 def test_a_category_gets_its_own_classifier_only_with_links_enough():
     hierarchy, encoder = families(240, ("large", "large", "small"))
-    course = model.Course(hierarchy, encoder, "normal", 0, lambda *_: None)
-    lesson = classifiers.Lesson(course.lexicon, course.tree.links, course.drills)
-    counting = classifiers.ByCategory(
-        lambda offsets, linked, seed: {"links": linked.sum()}, lambda weights, offsets: weights["links"]
-    )
-    shortlist = shortlist_of(course.lexicon, course.tree, np.array([228, 230]))
-    assert counting.score(counting.fit(lesson, 0), shortlist)[:, 0].tolist() == [144, 216]
+    trainer = Trainer(hierarchy, encoder)
+    data = classifiers.TrainingSet(trainer.index, trainer.tree.links, trainer.episodes)
+
+    class Counting(classifiers.ByCategory):
+        fit_offsets = staticmethod(lambda offsets, linked, seed: {"links": linked.sum()})
+        predict_offsets = staticmethod(lambda weights, offsets: weights["links"])
+
+    shortlist = shortlist_of(trainer.index, trainer.tree, np.array([228, 230]))
+    assert Counting.fit(data, 0).score(shortlist)[:, 0].tolist() == [144, 216]
 
 
 def test_the_saved_svm_decides_as_scikit_learn_does():

@@ -2,15 +2,15 @@ import numpy as np
 import pytest
 
 from ontokom_kg.ranking.cycles import settle
-from ontokom_kg.ranking.features.wording import Spelling
+from ontokom_kg.ranking.features.wording import Wording
 from ontokom_kg.ranking.scorers import cnn
-from ontokom_kg.ranking.training import episodes as drills
+from ontokom_kg.ranking.training import episodes as episodes
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Candidate, Concept
 
 
-def spelling(*concepts, language="en"):
-    return Spelling([Concept(str(n), *fields) for n, fields in enumerate(concepts)], language)
+def wording(*concepts, language="en"):
+    return Wording([Concept(str(n), *fields) for n, fields in enumerate(concepts)], language)
 
 
 def tree(size, links):
@@ -28,18 +28,18 @@ def tree(size, links):
     ],
 )
 def test_the_head_of_a_label(language, child, head, modifier):
-    found = spelling((child,), (head,), (modifier,), language=language)
+    found = wording((child,), (head,), (modifier,), language=language)
     assert (found.named_as_head.toarray()[0] > 0).tolist() == [False, True, False]
     assert (found.named_in_label.toarray()[0] > 0).tolist() == [False, True, True]
 
 
 def test_a_compound_names_its_last_part():
-    found = spelling(("Luftverschmutzung",), ("Luft",), ("Verschmutzungen",), ("Verschmutzung",), language="de")
+    found = wording(("Luftverschmutzung",), ("Luft",), ("Verschmutzungen",), ("Verschmutzung",), language="de")
     assert found.named_in_compound.nonzero()[1].tolist() == [3]
 
 
 def test_a_definition_names_its_genus_first_also_by_a_synonym():
-    found = spelling(
+    found = wording(
         ("pine", "A pine, or deal, is an evergreen conifer with needles."),
         ("softwood", "", ("conifers",)),
         ("needle",),
@@ -58,7 +58,7 @@ def test_a_drill_hides_every_answer_and_has_the_novelty_asked_for(novelty):
     whole = tree(5000, [(child, (child - 1) // 5) for child in range(1, 5000)])
     shares = []
     for _ in range(20):
-        rest, hidden = drills.hide(whole, rng.permutation(np.arange(1, 5000))[:500], novelty, rng)
+        rest, hidden = episodes.hide(whole, rng.permutation(np.arange(1, 5000))[:500], novelty, rng)
         assert not rest.placed[hidden].any()
         shares.append(np.mean(np.isin((hidden - 1) // 5, hidden) | ~rest.present[(hidden - 1) // 5]))
     assert np.mean(shares) == pytest.approx(novelty, abs=0.06)
@@ -67,7 +67,7 @@ def test_a_drill_hides_every_answer_and_has_the_novelty_asked_for(novelty):
 def test_a_hidden_concepts_children_do_not_give_its_place_away():
     rng = np.random.default_rng(0)
     whole = tree(2000, [(child, (child - 1) // 3) for child in range(1, 2000)])
-    rest, hidden = drills.hide(whole, rng.permutation(np.arange(1, 2000))[:400], 0, rng)
+    rest, hidden = episodes.hide(whole, rng.permutation(np.arange(1, 2000))[:400], 0, rng)
     assert whole.children[hidden].any()
     assert rest.links.tolist() == [link for link in whole.links.tolist() if link[0] not in hidden]
 

@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,8 @@ import pytest
 
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError, MissingError
-from ontokom_kg.vectors.choice import chosen_encoder
+from ontokom_kg.types import Encoders
+from ontokom_kg.vectors.choice import chosen_encoder, chosen_guesser
 from ontokom_kg.vectors.encoder import ENGLISH, LARGER, MULTILINGUAL, open_encoder
 from ontokom_kg.vectors.runtimes import fetch
 
@@ -79,7 +81,8 @@ def test_the_other_architectures_compile_alike(kind, local_model, tmp_path):
 
 def test_high_effort_adds_larger_models_unless_an_encoder_is_named(tmp_path):
     def name(language="en", **settings):
-        return chosen_encoder(Config(cache=str(tmp_path), **settings), language).name
+        config = Config(cache=str(tmp_path), **settings)
+        return Encoders(chosen_encoder(config, language), chosen_guesser(config, language)).name
 
     assert name(effort="high").startswith(f"{name()} + {LARGER[ENGLISH]}")
     assert name(effort="high").startswith(f"{name(effort='high', guesser='none')} with ")
@@ -102,12 +105,26 @@ def test_a_model_that_is_nowhere_is_reported(tmp_path):
         open_encoder(str(tmp_path / "no" / "model"), "en", tmp_path).encode(["oak"])
 
 
-def test_a_damaged_cache_is_reported(tmp_path):
-    encoder = open_encoder("auto", "en", tmp_path)
-    encoder.folder.mkdir(parents=True)
-    encoder.cache.file.write_text("not a database" * 100)
-    with pytest.raises(InputError, match="Delete it"):
-        encoder.encode(["oak"])
+@pytest.mark.parametrize(
+    ("file", "kept"),
+    [
+        *(("vectors.sqlite", kept) for kept in (0.001, 0.5, 0.999)),
+        ("compiled/graph.onnx", 0.5),
+        ("compiled/pieces.npy", 0.999),
+        ("compiled/tokenizer.json", 0),
+    ],
+)
+def test_a_cut_file_in_the_cache_is_made_again(file, kept, cache, tmp_path):
+    encoder = open_encoder("auto", "en", shutil.copytree(cache, tmp_path / "cache"))
+    os.truncate(encoder.folder / file, int(kept * (encoder.folder / file).stat().st_size))
+    texts = [*TEXTS, f"a text that is new, {tmp_path.name}"]
+    assert np.array_equal(encoder.encode(texts), open_encoder("auto", "en", cache).encode(texts))
+
+
+def test_a_cache_that_cannot_be_written_is_reported(tmp_path):
+    (tmp_path / "file").touch()
+    with pytest.raises(InputError, match="writable cache folder"):
+        open_encoder("auto", "en", tmp_path / "file").encode(["oak"])
 
 
 def test_two_processes_fill_one_empty_cache_offline_and_without_torch(cache, tmp_path, monkeypatch):

@@ -4,14 +4,13 @@ import pytest
 from ontokom_kg import Project
 from ontokom_kg.errors import MissingError
 from ontokom_kg.vectors import guesser
-from ontokom_kg.vectors.encoder import open_encoder
 from ontokom_kg.vectors.runtimes import fetch
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
 
 def opened(cache, model=SMALL):
-    return guesser.LanguageModel(open_encoder("auto", "en", cache), model, cache)
+    return guesser.LanguageModel(model, cache)
 
 
 def test_guesses_are_the_models_own_probabilities_and_are_cached(tmp_path, monkeypatch):

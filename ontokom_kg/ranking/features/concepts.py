@@ -4,13 +4,16 @@ import numpy as np
 
 from ontokom_kg.arrays import Floats, Ints, lengths, marked, shares, sparse, unit
 from ontokom_kg.ranking.features.guesses import Guesses
-from ontokom_kg.ranking.features.wording import MAX_SYNONYMS, Spelling
-from ontokom_kg.types import Concept, Encoder, Guesser, Hierarchy, Progress, quiet
+from ontokom_kg.ranking.features.wording import MAX_SYNONYMS, Wording
+from ontokom_kg.types import Concept, Encoder, Encoders, Hierarchy, Progress, quiet
 
 DEFINITION_WORDS = 40
+SYNONYM_WEIGHT = LABEL_WEIGHT = 0.6  # beside the text's vector
+SHRINKAGE = 20  # vectors of zero that count towards a mean
+LEAST_DEVIATION = 0.01
 
 
-class Lexicon:
+class ConceptIndex:
     """`labels` are the encoder's own vectors, and `texts` those of label and definition.
 
     `names`, `senses` and `meanings` are centred on the vocabulary, so they show what sets a concept apart within it:
@@ -18,35 +21,36 @@ class Lexicon:
     `heads[head_row]`, of a label's head word.
     """
 
-    def __init__(self, hierarchy: Hierarchy, encoder: Encoder, progress: Progress = quiet) -> None:
+    def __init__(self, hierarchy: Hierarchy, encoders: Encoders, progress: Progress = quiet) -> None:
         self.concepts = concepts = hierarchy.concepts
         self.size = size = len(concepts)
-        self.spelling = Spelling(concepts, hierarchy.language)
+        self.wording = Wording(concepts, hierarchy.language)
 
-        spelling, defined = self.spelling, np.flatnonzero(self.spelling.defined)
-        distinct_heads, self.head_row = np.unique(np.array(spelling.head_words, object), return_inverse=True)
+        wording, defined = self.wording, np.flatnonzero(self.wording.defined)
+        distinct_heads, self.head_row = np.unique(np.array(wording.head_words, object), return_inverse=True)
         self.labels, synonyms, described, openings, heads = _encode(
-            encoder,
+            encoders.text,
             progress,
             [concept.label for concept in concepts],
             [name for concept in concepts for name in concept.synonyms[:MAX_SYNONYMS]],
             [describe(concepts[row]) for row in defined.tolist()],
-            spelling.openings,
+            wording.openings,
             distinct_heads.tolist(),
         )
         self.texts = _overlaid(self.labels, defined, described)
         self.names = self.senses = self.meanings = _centred(self.labels)
         if len(synonyms) or len(described):
-            mean = shares(sparse(spelling.owner[size:], np.arange(len(synonyms)), (size, len(synonyms)))) @ synonyms
-            self.senses = _centred(self.texts + 0.6 * mean)
-            self.meanings = _centred(0.6 * self.names + self.senses)
+            mean = shares(sparse(wording.owner[size:], np.arange(len(synonyms)), (size, len(synonyms)))) @ synonyms
+            self.senses = _centred(self.texts + SYNONYM_WEIGHT * mean)
+            self.meanings = _centred(LABEL_WEIGHT * self.names + self.senses)
         self.kinds = _overlaid(self.names, defined, _centred(openings))
         self.heads = _centred(heads)
         typical = self.labels @ unit(self.labels.sum(axis=0))
-        self.typical = (typical - typical.mean()) / (typical.std() + 0.01)
+        self.typical = (typical - typical.mean()) / (typical.std() + LEAST_DEVIATION)
         self.guesses = None
-        if isinstance(encoder, Guesser):
-            self.guesses = Guesses([c.label.lower() for c in concepts], spelling.head_words, encoder, progress)
+        if encoders.guesser:
+            labels = [concept.label.lower() for concept in concepts]
+            self.guesses = Guesses(labels, wording.head_words, encoders.guesser, progress)
 
         schemes: dict[str, int] = {}
         members = [(row, schemes.setdefault(s, len(schemes))) for row, c in enumerate(concepts) for s in c.schemes]
@@ -54,20 +58,20 @@ class Lexicon:
         related = marked(hierarchy.related, (size, size))
         self.related = (related + related.T).sign()
         self.barred = np.array(sorted(hierarchy.barred), np.int64)
-        rejected = [(review.child, review.parent) for review in hierarchy.verdicts if not review.accepted]
+        rejected = [(verdict.child, verdict.parent) for verdict in hierarchy.verdicts if not verdict.accepted]
         self.rejected = marked(rejected, (size, size))
 
 
 def describe(concept: Concept) -> str:
     """The label and the start of the definition."""
-    definition = " ".join(concept.definition.split()[:DEFINITION_WORDS])
+    definition = " ".join(concept.definition.split(maxsplit=DEFINITION_WORDS)[:DEFINITION_WORDS])
     if definition.lower().startswith(concept.label.lower()):
         return definition
     return f"{concept.label}: {definition}" if definition else concept.label
 
 
 def _encode(encoder: Encoder, progress: Progress, *lists: list[str]) -> list[Floats]:
-    """In lower case, since an encoder that keeps case takes a capitalised label for a name."""
+    """Vectors for each list of texts. In lower case, since a cased encoder takes a capitalised label for a name."""
     vectors = encoder.encode([text.lower() for texts in lists for text in texts], progress)
     return np.split(vectors, np.cumsum([len(texts) for texts in lists[:-1]]))
 
@@ -80,7 +84,7 @@ def _overlaid(vectors: Floats, rows: Ints, others: Floats) -> Floats:
 
 
 def _centred(vectors: Floats) -> Floats:
-    """The mean is shrunk, or a tiny vocabulary would lose all that its concepts share."""
-    centred = vectors - vectors.sum(axis=0) / (len(vectors) + 20)
+    """Unit vectors from the mean. The mean is shrunk, or a tiny vocabulary would lose all that its concepts share."""
+    centred = vectors - vectors.sum(axis=0) / (len(vectors) + SHRINKAGE)
     centred /= lengths(centred).clip(min=1e-6)[:, None]
     return centred

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from ontokom_kg.arrays import Bools, Ints, runs
 
 TOKEN = re.compile(r"[\w\u0300-\u036f\u0900-\u0dff]+|[\0,;:.(]")
 ACCENTS = re.compile("[\u0300-\u036f]")
-CAMEL = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")
+CAMEL = re.compile(r"[A-Z](?<=[a-z]{2}[A-Z])(?=[a-z])")  # with the capital first, the search skips ahead to it
 PLURAL = re.compile(r"(?<=\w\w)ies?$|(?<=\w\w[^su])(?:es|e|s|y)$|(?<=\w\w[su])(?:es|e|x|y)$")
 
 HEAD_FIRST = {"ar", "ca", "es", "fr", "he", "id", "it", "pt", "ro", "vi"}  # "énergie solaire", not "solar energy"
@@ -22,8 +22,10 @@ FUNCTION_WORDS = f"""{PREPOSITIONS} ; : . a an the any some one and or that whic
     be it its this these such used having into between de du des la le les l d et en au aux der die das und el y"""
 MAX_NAME = 6  # words
 MAX_NAMESAKES = 4  # so that a label shared by thousands does not pair them all
+REMEMBERED_STEMS = 100_000  # a daemon meets the same words in every pass
 
 
+@lru_cache(maxsize=REMEMBERED_STEMS)
 def stem(word: str) -> str:
     """A key that a noun's singular and plural share.
 
@@ -48,15 +50,15 @@ class Stems(dict[str, int]):
     def among(self, words: Ints, listed: str) -> Bools:
         return np.isin(words, [self.numbers.get(stem(word), -1) for word in listed.split()])
 
-    def split(self, texts: Sequence[str]) -> "Words":
-        joined = CAMEL.sub(" ", "".join(text.replace("\0", " ") + "\0" for text in texts))
+    def split(self, texts: Sequence[str]) -> "Tokens":
+        joined = CAMEL.sub(r" \g<0>", "".join(text.replace("\0", " ") + "\0" for text in texts))
         forms = np.fromiter(map(self.__getitem__, TOKEN.findall(joined.lower().replace("_", " "))), np.int64)
         ends = forms == self["\0"]
-        return Words(forms[~ends], np.array(self.of_form)[forms[~ends]], np.cumsum(ends)[~ends], len(texts))
+        return Tokens(forms[~ends], np.array(self.of_form)[forms[~ends]], np.cumsum(ends)[~ends], len(texts))
 
 
 @dataclass(frozen=True)
-class Words:
+class Tokens:
     """The words of many texts, end to end."""
 
     form: Ints
@@ -76,8 +78,8 @@ class Words:
     def position(self) -> Ints:
         return np.arange(len(self.word)) - self.starts[self.text]
 
-    def __getitem__(self, chosen: Bools | Ints) -> "Words":
-        return Words(self.form[chosen], self.word[chosen], self.text[chosen], self.texts)
+    def __getitem__(self, chosen: Bools | Ints) -> "Tokens":
+        return Tokens(self.form[chosen], self.word[chosen], self.text[chosen], self.texts)
 
     def count_so_far(self, marked: Bools) -> Ints:
         """For each word, the marked words of its text up to and including it."""
@@ -95,7 +97,7 @@ class Words:
         np.add.at(keys, self.text, _hash(self.word, self.position))
         return keys
 
-    def find(self, names: "Words") -> tuple[Ints, Ints]:
+    def find(self, names: "Tokens") -> tuple[Ints, Ints]:
         """Every occurrence of a name: the place of its first word among these words, and which name it is."""
         order = np.argsort(names.keys, kind="stable")
         known, first, count = np.unique(names.keys[order], return_index=True, return_counts=True)
@@ -114,7 +116,7 @@ class Words:
         return place, name
 
 
-def head_last(words: Words, stems: Stems, language: str) -> Words:
+def head_last(words: Tokens, stems: Stems, language: str) -> Tokens:
     """Labels without function words, reordered to end in their head: "pollution of water" as "water pollution"."""
     if language.lower().partition("-")[0] in HEAD_FIRST:
         order = -words.position

@@ -6,17 +6,23 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from ontokom_kg.arrays import Floats, Ints, marked, scale_rows, shares, sparse
-from ontokom_kg.ranking.features.tokens import FUNCTION_WORDS, Stems, Words, head_last
+from ontokom_kg.ranking.features.tokens import FUNCTION_WORDS, Stems, Tokens, head_last
 from ontokom_kg.types import Concept
 
 MAX_SYNONYMS = 4
 MAX_DEFINITION = 400  # characters
 COPULAS = "is are was refers means est ist"
 OPENING = 6  # words after the copula
+COPULA_WITHIN = 16  # words from a definition's start
+RELATIVE_PRONOUNS = "that which who whose where when"
+PHRASE_BEFORE_COPULA, DISTANCE_BEFORE_COPULA = 4, 8  # words before it count as if they came this late after it
+HALF_WEIGHT_AT, HALF_NAMING_AT = 8, 4  # words into a definition at which a word, or a name, counts half
+SYNONYM_WORD, SYNONYM_NAMING = 0.5, 0.7  # what a synonym counts, where a label counts 1
+SHORTEST_PART, LONGEST_PART = 3, 19  # letters, of the parts of a compound
 SUFFIXES = (3, 5)  # letters: "-ine", "-ology"
 
 
-class Spelling:
+class Wording:
     """Sparse matrices with a row for each concept. In those called `named_…`, the columns are the concepts named."""
 
     def __init__(self, concepts: Sequence[Concept], language: str) -> None:
@@ -41,9 +47,9 @@ class Spelling:
 
         in_label = names.text < size
         self.words = sparse(names.text[in_label], names.word[in_label], shape).sign()
-        in_names = sparse(self.owner[names.text], names.word, shape, np.where(in_label, 1, 0.5)).minimum(1)
+        in_names = sparse(self.owner[names.text], names.word, shape, np.where(in_label, 1, SYNONYM_WORD)).minimum(1)
         told = definitions[~stems.among(definitions.word, FUNCTION_WORDS)]
-        in_definition = sparse(told.text, told.word, shape, 1 / (1 + told.position / 8)).minimum(1)
+        in_definition = sparse(told.text, told.word, shape, 1 / (1 + told.position / HALF_WEIGHT_AT)).minimum(1)
         self.all_words = in_names.maximum(in_definition)
         self.word_shares = shares(csr_array(self.words * _rarity(self.all_words)))
         self.terms = _tf_idf(in_names + in_definition)
@@ -64,10 +70,11 @@ class Spelling:
         for matrix in self.all_words, self.word_shares, self.surface:
             matrix.sum_duplicates()  # or SciPy would do it later, in place, while other threads read
 
-    def _read_labels(self, names: Words) -> None:
+    def _read_labels(self, names: Tokens) -> None:
         place, name = names.find(names)
         text, length = names.text[place], names.counts[name]
-        covered = length / names.counts[text] * np.where((text < self.size) & (name < self.size), 1, 0.7)
+        both_labels = (text < self.size) & (name < self.size)
+        covered = length / names.counts[text] * np.where(both_labels, 1, SYNONYM_NAMING)
         inside, last = length < names.counts[text], names.position[place] + length == names.counts[text]
         self.named_in_label = self._pairs(text, name, covered * inside)
         self.named_as_head = self._pairs(text, name, covered * inside * last)
@@ -75,29 +82,34 @@ class Spelling:
     def _read_compounds(self, vocabulary: Sequence[str]) -> None:
         """`in_compound` has the words in which each head word ends: "physics" for "astrophysics"."""
         number = {word: column for column, word in enumerate(vocabulary)}
-        ends = ((row, word[-n:]) for row, word in enumerate(vocabulary) for n in range(3, min(len(word) - 2, 20)))
+        ends = (
+            (row, word[-letters:])
+            for row, word in enumerate(vocabulary)
+            for letters in range(SHORTEST_PART, min(len(word) - SHORTEST_PART, LONGEST_PART) + 1)
+        )
         parts = marked([(row, number[end]) for row, end in ends if end in number], (len(number), len(number)))
         self.in_compound = parts[self.head]
         single = np.flatnonzero(self.length == 1)
         words, first = np.unique(self.head[single], return_index=True)
         self.named_in_compound = self.in_compound @ sparse(words, single[first], (len(number), self.size))
 
-    def _read_definitions(self, definitions: Words, names: Words, stems: Stems) -> None:
+    def _read_definitions(self, definitions: Tokens, names: Tokens, stems: Stems) -> None:
         """The parent tends to end the first phrase after "is": "a pine is an evergreen tree with needles"."""
-        copula = stems.among(definitions.word, COPULAS) & (definitions.position < 16)
-        clause = definitions.count_so_far(stems.among(definitions.word, "that which who whose where when")) > 0
+        copula = stems.among(definitions.word, COPULAS) & (definitions.position < COPULA_WITHIN)
+        clause = definitions.count_so_far(stems.among(definitions.word, RELATIVE_PRONOUNS)) > 0
         copula &= ~clause
         has_copula = np.isin(definitions.text, definitions.text[copula])
         begun = ~has_copula | (definitions.count_so_far(copula) > 0)
         content = ~stems.among(definitions.word, FUNCTION_WORDS)
         opens = content & ~(np.roll(content, 1) & (definitions.position > 0))
         closes = content & (~np.roll(content, -1) | np.roll(opens, -1))
-        phrase = np.where(begun, definitions.count_so_far(opens & begun), 4).clip(min=1)
-        distance = np.where(begun, definitions.count_so_far(content & begun), 8)
+        phrase = np.where(begun, definitions.count_so_far(opens & begun), PHRASE_BEFORE_COPULA).clip(min=1)
+        distance = np.where(begun, definitions.count_so_far(content & begun), DISTANCE_BEFORE_COPULA)
 
         place, name = definitions.find(names)
         text, end = definitions.text[place], place + names.counts[name] - 1
-        self.named_in_definition = self._pairs(text, name, content[end] * 4 / (3 + distance[place].clip(min=1)))
+        further = distance[place].clip(min=1) - 1
+        self.named_in_definition = self._pairs(text, name, content[end] * HALF_NAMING_AT / (HALF_NAMING_AT + further))
         self.named_as_genus = self._pairs(text, name, closes[end] / phrase[place])
         opening = definitions[begun & ~copula & (definitions.count_so_far(begun & ~copula) <= OPENING)]
         written = np.array(list(stems), object)[opening.form].tolist()

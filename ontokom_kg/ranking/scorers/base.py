@@ -1,58 +1,86 @@
-"""The ways to score a candidate parent. A backend is a module that is imported when first used."""
+"""What a scorer is, and what it may learn from."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from importlib import import_module
-from typing import Protocol, cast
+from pathlib import Path
+from typing import ClassVar, Self
 
 import numpy as np
+from safetensors.numpy import load_file, save_file
 
 from ontokom_kg.arrays import Floats, Ints, Weights
-from ontokom_kg.errors import InputError
-from ontokom_kg.ranking.features.concepts import Lexicon
-from ontokom_kg.ranking.scorers import SCORERS, parts_of
+from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.shortlist import Shortlist
-from ontokom_kg.ranking.training.episodes import Drill
+from ontokom_kg.ranking.training.episodes import Episode
 
 
 @dataclass(frozen=True)
-class Lesson:
-    """What a backend may learn from. The links of the concepts on which it will be measured are left out."""
+class TrainingSet:
+    """What a scorer may learn from. The links of the concepts on which it will be measured are left out."""
 
-    lexicon: Lexicon
+    index: ConceptIndex
     links: Ints  # rows of child, parent
-    drills: Sequence[Drill]
-    alone: bool = False  # no other backend scores beside it
+    episodes: Sequence[Episode]
+    alone: bool = False  # no other scorer scores beside it
 
     def wrong_pairs(self) -> Ints:
         """Concepts with their wrong candidates. Against random pairs one learns only which words look like parents."""
         found = [np.empty((0, 2), int)]
-        for shortlist, right in self.drills:
+        for shortlist, right in self.episodes:
             row, column = np.nonzero(shortlist.valid & ~right)
             found.append(np.column_stack([shortlist.concepts[row], shortlist.parents[row, column]]))
         return np.concatenate(found)
 
 
-class Scorer(Protocol):
-    MIN_LINKS: int
+class Scorer(ABC):
+    """Scores candidate parents. It holds no concept numbers, since those change."""
 
-    def fit(self, lesson: Lesson, seed: int) -> Weights:
-        """All that `score` needs, as named arrays. They hold no concept numbers, since those change."""
+    MIN_LINKS: ClassVar[int] = 0
+    REPORTED: ClassVar[bool] = False  # its scores are log-odds, which a candidate shows as a probability
 
-    def score(self, weights: Weights, shortlist: Shortlist) -> Floats:
+    @classmethod
+    @abstractmethod
+    def fit(cls, data: TrainingSet, seed: int) -> Self: ...
+
+    @abstractmethod
+    def score(self, shortlist: Shortlist) -> Floats:
         """A finite value for each of `shortlist.parents`, higher for a likelier parent."""
 
+    @abstractmethod
+    def save(self, stem: Path) -> None:
+        """Writes any files whose names are `stem` and a suffix."""
 
-def backend(name: str) -> Scorer:
-    return cast(Scorer, import_module(f"{__package__}.{SCORERS[name]}"))
+    @classmethod
+    @abstractmethod
+    def load(cls, stem: Path) -> Self: ...
 
 
-def backends(scorer: str, links: int) -> list[str]:
-    """Those behind a scorer that can learn from so many links, counting one for each linked concept."""
-    first, *others = parts_of(scorer)
-    if links < backend(first).MIN_LINKS:
-        raise InputError(
-            f"The scorer {scorer!r} learns from at least {backend(first).MIN_LINKS} links, and there are {links}. "
-            "Use the default scorer, which needs none."
-        )
-    return [first, *(name for name in others if links >= backend(name).MIN_LINKS)]
+class FrozenScorer(Scorer):
+    """Learns nothing from the vocabulary: a rule, or a pretrained model. One instance serves all folds."""
+
+    @classmethod
+    def fit(cls, data: TrainingSet, seed: int) -> Self:
+        return cls()
+
+    def save(self, stem: Path) -> None:
+        pass
+
+    @classmethod
+    def load(cls, stem: Path) -> Self:
+        return cls()
+
+
+@dataclass(frozen=True)
+class ArrayScorer(Scorer):
+    """Keeps all that it has learned in named arrays."""
+
+    weights: Weights
+
+    def save(self, stem: Path) -> None:
+        arrays = {name: np.array(value, order="C") for name, value in self.weights.items()}
+        save_file(arrays, stem.with_suffix(".safetensors"))
+
+    @classmethod
+    def load(cls, stem: Path) -> Self:
+        return cls(load_file(stem.with_suffix(".safetensors")))

@@ -5,18 +5,20 @@ Two layers of convolution and max-pooling and a dense layer, as in LeNet.
 
 from collections.abc import Callable
 from math import isqrt
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from ontokom_kg.arrays import Bools, Floats, Ints, Weights
-from ontokom_kg.ranking.scorers.base import Lesson
+from ontokom_kg.ranking.scorers.base import ArrayScorer, TrainingSet
 from ontokom_kg.ranking.shortlist import Shortlist
 from ontokom_kg.ranking.training.descent import Tensor, batches, descend, xavier
 
-MIN_LINKS = 20
 MAX_PAIRS = 3000
+KERNEL, POOL = 3, 2  # the side of a filter, and of what is pooled
+LEAST_SIDE = 10  # of an image, for both layers to leave a pixel
+PART = 128  # images that are scored at once
 
 
 class Settings(NamedTuple):
@@ -41,49 +43,61 @@ def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0, settings: Setting
     rng = np.random.default_rng(seed)
     scale = np.array(1 / (offsets.std() + 1e-6), np.float32)
     images, answers = torch.tensor(_images(offsets * scale)), torch.tensor(linked, dtype=torch.float32)
-    side, (first, second, hidden) = ((images.shape[1] - 2) // 2 - 2) // 2, settings.widths
-    sizes = {"conv0": (9, first), "conv1": (9 * first, second), "dense": (side**2 * second, hidden), "out": (hidden, 1)}
+    side = _after_layer(_after_layer(images.shape[1]))
+    first, second, hidden = settings.widths
+    sizes = {
+        "conv0": (KERNEL**2, first),
+        "conv1": (KERNEL**2 * first, second),
+        "dense": (side**2 * second, hidden),
+        "out": (hidden, 1),
+    }
     start = {name: xavier(rng, *size) for name, size in sizes.items()}
     start |= {f"{name}_bias": np.zeros(size[1], np.float32) for name, size in sizes.items()}
 
     def convolve(x: Tensor, kernel: Tensor) -> Tensor:
-        maps = conv2d(x.permute(0, 3, 1, 2), kernel.T.reshape(kernel.shape[1], -1, 3, 3))
-        return max_pool2d(maps, 2).permute(0, 2, 3, 1)
+        maps = conv2d(x.permute(0, 3, 1, 2), kernel.T.reshape(kernel.shape[1], -1, KERNEL, KERNEL))
+        return max_pool2d(maps, POOL).permute(0, 2, 3, 1)
 
     def loss(weights: dict[str, Tensor], batch: Ints) -> Tensor:
         return binary_cross_entropy_with_logits(_forward(weights, images[batch], convolve), answers[batch])
 
     steps = batches(rng, len(offsets), settings.batch, settings.epochs)
-    return descend(start, loss, steps, settings.rate, nesterov=settings.nesterov, decay=settings.decay) | {
-        "scale": scale
-    }
+    weights = descend(start, loss, steps, settings.rate, nesterov=settings.nesterov, decay=settings.decay)
+    return weights | {"scale": scale}
 
 
 def predict_offsets(weights: Weights, offsets: Floats) -> Floats:
     """The log-odds that each offset is a link's."""
-    parts = np.array_split(offsets, 1 + len(offsets) // 128)
+    parts = np.array_split(offsets, 1 + len(offsets) // PART)
     return np.concatenate([_forward(weights, _images(part * weights["scale"]), _convolve) for part in parts])
 
 
-def fit(lesson: Lesson, seed: int) -> Weights:
-    rng = np.random.default_rng(seed)
-    links, others = rng.permutation(lesson.links)[: MAX_PAIRS // 2], lesson.wrong_pairs()
-    child, parent = np.concatenate([links, others[rng.permutation(len(others))[: len(links)]]]).T
-    texts = lesson.lexicon.texts
-    return fit_offsets(
-        texts[parent] - texts[child], np.arange(len(child)) < len(links), seed, ALONE if lesson.alone else QUICK
-    )
+class OffsetCnn(ArrayScorer):
+    MIN_LINKS = 20
+    REPORTED = True
+
+    @classmethod
+    def fit(cls, data: TrainingSet, seed: int) -> Self:
+        rng = np.random.default_rng(seed)
+        links, others = rng.permutation(data.links)[: MAX_PAIRS // 2], data.wrong_pairs()
+        child, parent = np.concatenate([links, others[rng.permutation(len(others))[: len(links)]]]).T
+        texts = data.index.texts
+        offsets, linked = texts[parent] - texts[child], np.arange(len(child)) < len(links)
+        return cls(fit_offsets(offsets, linked, seed, ALONE if data.alone else QUICK))
+
+    def score(self, shortlist: Shortlist) -> Floats:
+        texts = shortlist.index.texts
+        offsets = texts[shortlist.parents] - texts[shortlist.concepts, None]
+        return predict_offsets(self.weights, offsets.reshape(-1, texts.shape[1])).reshape(shortlist.parents.shape)
 
 
-def score(weights: Weights, shortlist: Shortlist) -> Floats:
-    texts = shortlist.lexicon.texts
-    offsets = texts[shortlist.parents] - texts[shortlist.concepts, None]
-    return predict_offsets(weights, offsets.reshape(-1, texts.shape[1])).reshape(shortlist.parents.shape)
+def _after_layer(side: int) -> int:
+    return (side - KERNEL + 1) // POOL
 
 
 def _images(offsets: Floats) -> Floats:
     """Each offset as a square, padded with zeros to a side that both layers use whole."""
-    side = max(10, isqrt(offsets.shape[1] - 1) + 1)
+    side = max(LEAST_SIDE, isqrt(offsets.shape[1] - 1) + 1)
     side += (2 - side) % 4
     return np.pad(offsets.astype(np.float32), ((0, 0), (0, side * side - offsets.shape[1]))).reshape(-1, side, side, 1)
 
@@ -98,7 +112,7 @@ def _forward(weights: dict[str, Tensor], x: Tensor, convolve: Callable[[Tensor, 
 def _convolve(x: Floats, kernel: Floats) -> Floats:
     """A 3 by 3 convolution, then 2 by 2 max-pooling."""
     by_pixel = np.ascontiguousarray(x.transpose(1, 2, 3, 0))  # with the batch last, windows are copied in long runs
-    windows = np.moveaxis(sliding_window_view(by_pixel, (3, 3), axis=(0, 1)), 3, -1)
+    windows = np.moveaxis(sliding_window_view(by_pixel, (KERNEL, KERNEL), axis=(0, 1)), 3, -1)
     maps = kernel.T @ windows.reshape(*windows.shape[:2], len(kernel), len(x))
     maps = np.maximum(maps[::2], maps[1::2])
     return np.maximum(maps[:, ::2], maps[:, 1::2]).transpose(3, 0, 1, 2)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,9 @@ import numpy as np
 from ontokom_kg.arrays import Ints, Weights
 
 Tensor = Any  # NumPy's or torch's
+WARM_UP = 10  # steps
+MOMENTUM = 0.9
+ADAM = {"amsgrad": False, "beta1": MOMENTUM, "beta2": 0.99, "eps": 1e-8}
 
 
 def xavier(rng: np.random.Generator, inputs: int, outputs: int) -> np.ndarray:
@@ -16,7 +20,7 @@ def xavier(rng: np.random.Generator, inputs: int, outputs: int) -> np.ndarray:
 
 
 def batches(rng: np.random.Generator, rows: int, size: int, epochs: int) -> list[Ints]:
-    return [batch for _ in range(epochs) for batch in np.array_split(rng.permutation(rows), -(-rows // size))]
+    return [batch for _ in range(epochs) for batch in np.array_split(rng.permutation(rows), ceil(rows / size))]
 
 
 def descend(
@@ -43,23 +47,10 @@ def descend(
             slopes = list(torch.autograd.grad(loss(weights, batch), values))
             with torch.no_grad():
                 if nesterov:
-                    sgd(values, slopes, means, lr=rate, momentum=0.9, dampening=0, nesterov=True, **common)
+                    sgd(values, slopes, means, lr=rate, momentum=MOMENTUM, dampening=0, nesterov=True, **common)
                 else:
-                    now = rate * min((done + 1) / 10, 1 - done / len(steps))
-                    adam(
-                        values,
-                        slopes,
-                        means,
-                        squares,
-                        [],
-                        counts,
-                        lr=now,
-                        amsgrad=False,
-                        beta1=0.9,
-                        beta2=0.99,
-                        eps=1e-8,
-                        **common,
-                    )
+                    now = rate * min((done + 1) / WARM_UP, 1 - done / len(steps))
+                    adam(values, slopes, means, squares, [], counts, lr=now, **ADAM, **common)
     return {name: value.detach().numpy() for name, value in weights.items()}
 
 

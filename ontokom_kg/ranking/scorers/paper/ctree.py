@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ontokom_kg.arrays import Bools, Floats, Ints, Weights
-from ontokom_kg.ranking.scorers.paper import classifiers
+from ontokom_kg.ranking.scorers.paper.classifiers import ByCategory
 
 ALPHA = 0.05
 MIN_SPLIT = 20
@@ -57,6 +57,6 @@ def predict_offsets(weights: Weights, offsets: Floats) -> Floats:
     return weights["odds"][nodes]
 
 
-MIN_LINKS = classifiers.MIN_LINKS
-_scorer = classifiers.ByCategory(fit_offsets, predict_offsets)
-fit, score = _scorer.fit, _scorer.score
+class ConditionalTree(ByCategory):
+    fit_offsets = fit_offsets
+    predict_offsets = predict_offsets

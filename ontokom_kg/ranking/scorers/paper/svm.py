@@ -3,7 +3,9 @@
 import numpy as np
 
 from ontokom_kg.arrays import Bools, Floats, Weights, lengths
-from ontokom_kg.ranking.scorers.paper import classifiers
+from ontokom_kg.ranking.scorers.paper.classifiers import ByCategory
+
+PART = 1024  # offsets that are scored at once
 
 
 def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0) -> Weights:
@@ -18,12 +20,12 @@ def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0) -> Weights:
 def predict_offsets(weights: Weights, offsets: Floats) -> Floats:
     """The signed distance from the boundary."""
     support, values = weights["support"], []
-    for part in np.array_split(offsets, 1 + len(offsets) // 1024):
+    for part in np.array_split(offsets, 1 + len(offsets) // PART):
         squares = lengths(part)[:, None] ** 2 + lengths(support) ** 2 - 2 * (part @ support.T)
         values.append(np.exp(-weights["gamma"] * squares) @ weights["dual"])
     return np.concatenate(values) + weights["bias"]
 
 
-MIN_LINKS = classifiers.MIN_LINKS
-_scorer = classifiers.ByCategory(fit_offsets, predict_offsets)
-fit, score = _scorer.fit, _scorer.score
+class Svm(ByCategory):
+    fit_offsets = fit_offsets
+    predict_offsets = predict_offsets

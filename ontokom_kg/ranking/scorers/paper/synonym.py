@@ -4,40 +4,38 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from ontokom_kg.arrays import Floats, Weights, pick, spread
-from ontokom_kg.ranking.features.concepts import Lexicon
-from ontokom_kg.ranking.scorers.base import Lesson
+from ontokom_kg.arrays import Floats, pick, spread
+from ontokom_kg.ranking.features.concepts import ConceptIndex
+from ontokom_kg.ranking.scorers.base import FrozenScorer
 from ontokom_kg.ranking.shortlist import BARRED, CELLS, Shortlist
 
-MIN_LINKS = 1
 NEAREST = 10
 SHARED = 2  # the shared-neighbour rule: so many children must have the concept among their nearest
 
-_reaches: WeakKeyDictionary[Lexicon, Floats] = WeakKeyDictionary()
+_radii: WeakKeyDictionary[ConceptIndex, Floats] = WeakKeyDictionary()
 
 
-def reach(vectors: Floats) -> Floats:
+def radius(vectors: Floats) -> Floats:
     """For each vector, the least similarity that puts another among its nearest."""
     place = -min(NEAREST + 1, len(vectors))  # it is its own nearest
     parts = np.array_split(vectors, 1 + len(vectors) ** 2 // CELLS)
     return np.concatenate([np.partition(part @ vectors.T, place, axis=1)[:, place] for part in parts]) - 1e-6
 
 
-def fit(lesson: Lesson, seed: int) -> Weights:
-    return {}
+class SharedNeighbours(FrozenScorer):
+    MIN_LINKS = 1
 
-
-def score(weights: Weights, shortlist: Shortlist) -> Floats:
-    """The similarity to the parent's nearest child, plus 1 where the shared-neighbour rule holds."""
-    lexicon, tree, neighbours = shortlist.lexicon, shortlist.tree, shortlist.neighbours
-    if lexicon not in _reaches:
-        _reaches[lexicon] = reach(lexicon.texts)
-    similarity = np.einsum("rd,rnd->rn", lexicon.texts[shortlist.concepts], lexicon.texts[neighbours])
-    similarity[shortlist.nearness == BARRED] = -1
-    votes = pick(
-        spread(neighbours, similarity >= _reaches[lexicon][neighbours], tree.size) @ tree.up, shortlist.parents
-    )
-    nearest = np.zeros(shortlist.parents.shape, np.float32)
-    for neighbour, nearness in zip(neighbours.T, similarity.T, strict=True):
-        nearest = np.maximum(nearest, pick(tree.up[neighbour], shortlist.parents) * nearness[:, None])
-    return nearest + (votes >= SHARED)
+    def score(self, shortlist: Shortlist) -> Floats:
+        """The similarity to the parent's nearest child, plus 1 where the shared-neighbour rule holds."""
+        index, tree, neighbours = shortlist.index, shortlist.tree, shortlist.neighbours
+        if index not in _radii:
+            _radii[index] = radius(index.texts)
+        similarity = np.einsum("rd,rnd->rn", index.texts[shortlist.concepts], index.texts[neighbours])
+        similarity[shortlist.nearness == BARRED] = -1
+        votes = pick(
+            spread(neighbours, similarity >= _radii[index][neighbours], tree.size) @ tree.up, shortlist.parents
+        )
+        nearest = np.zeros(shortlist.parents.shape, np.float32)
+        for neighbour, nearness in zip(neighbours.T, similarity.T, strict=True):
+            nearest = np.maximum(nearest, pick(tree.up[neighbour], shortlist.parents) * nearness[:, None])
+        return nearest + (votes >= SHARED)

@@ -1,0 +1,10 @@
+from ontokom_kg.ranking.training.trainer import Trainer
+from ontokom_kg.types import Concept, Hierarchy
+
+
+def terms(*labels, links=()):
+    return Hierarchy([Concept(f"urn:{n:06}", label) for n, label in enumerate(labels)], links)
+
+
+def train(hierarchy, encoders, scorer="default", **options):
+    return Trainer(hierarchy, encoders, **options).train(scorer)[0]
