@@ -66,11 +66,15 @@ def _chance_if_bunched(arrived: Bools) -> float:
 
 
 def _in_new_family(shortlist: Shortlist) -> Bools:
-    """Where the candidate has no place itself, or the concept came with its like, however small the batch."""
+    """Where the candidate has no place itself, or the concept came with its like, however small the batch.
+
+    Coming with its like casts no doubt on the parent that its label ends in: "red truck" is a truck in any family.
+    """
     waiting = ~shortlist.tree.placed
     near = waiting[shortlist.neighbours[:, :NEAREST]] & (shortlist.nearness[:, :NEAREST] > BARRED)
     by_chance = bdtrc(near.sum(axis=1, keepdims=True) - 1, NEAREST, _chance_if_bunched(waiting))
-    return waiting[shortlist.parents] | (by_chance < SIGNIFICANCE)
+    is_head = Pairs(shortlist).cell(shortlist.index.wording.named_as_head) > 0
+    return waiting[shortlist.parents] | ((by_chance < SIGNIFICANCE) & ~is_head)
 
 
 def _rests_on_look_alikes(shortlist: Shortlist) -> Bools:

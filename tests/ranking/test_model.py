@@ -101,7 +101,7 @@ def test_nothing_is_sure_with_few_links_or_mostly_unlinked_concepts(given, untra
     assert "there are 0" in untrained.why_no_threshold(0.5)
     few = train(replace(hierarchy, links=hierarchy.links[:290]), encoders, scorer="head")
     assert few.threshold(0.5) is None
-    assert "takes 300 concepts" in few.why_no_threshold(0.5)
+    assert "takes about 300 concepts" in few.why_no_threshold(0.5)
     crowded = replace(hierarchy, concepts=[*hierarchy.concepts, *terms(*["thing"] * 400).concepts])
     assert "More concepts are unlinked" in train(crowded, encoders, scorer="head").why_no_threshold(0.5)
 

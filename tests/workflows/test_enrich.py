@@ -189,9 +189,10 @@ def test_decisions_outlast_the_project_folder(fuseki, tmp_path, monkeypatch, wit
 
 
 def test_whole_new_families_are_queued_however_sure(example):
-    for family in "truck", "bus", "oak", "pine", "fern", "boat", "rose", "palm":
-        edit(example, delete=f":{family} skos:broader ?above . ?child skos:broader :{family}")
-    table = example.enrich(force=True)
+    for head in "truck", "bus", "oak", "pine", "fern", "boat", "rose", "palm":
+        kinds = [new(f"{kind} polar {head}", f"a polar {head}") for kind in ("red", "tall", "wild", "dwarf")]
+        edit(example, new(f"polar {head}", f"a {head} of the far north") + "".join(kinds))
+    table = example.enrich()
     assert (table.summary["asserted"], table.summary["threshold"] < 1) == (0, True)
     assert UNPROVEN in {row["reason"] for row in table}
     assert example.enrich().summary["run"] is None
@@ -201,6 +202,7 @@ def test_whole_new_families_are_queued_however_sure(example):
 def test_a_pass_makes_as_many_requests_for_many_concepts_as_for_few(fuseki, tmp_path, monkeypatch):
     sent, send = [], RemoteStore._send
     monkeypatch.setattr(RemoteStore, "_send", lambda *arguments: sent.append(1) or send(*arguments))
+    monkeypatch.setattr("ontokom_kg.ranking.model.Model.threshold", lambda *_: 0.5)  # they are all one new family
 
     def requests(count):
         project = Project(tmp_path / str(count), store=fuseki.emptied(), user=USER, password=PASSWORD, scorer="head")

@@ -83,7 +83,7 @@ def why_unmeasured(hierarchy: Hierarchy) -> str:
     unlinked = len(hierarchy.concepts) - len(hierarchy.tops.union(child for child, _ in hierarchy.links))
     if checked < MIN_MEASURED:
         return (
-            f"Measuring precision takes {MIN_MEASURED} concepts with a parent that a person gave or accepted, "
+            f"Measuring precision takes about {MIN_MEASURED} concepts with a parent that a person gave or accepted, "
             f"and there are {checked}."
         )
     if unlinked > checked:
