@@ -49,17 +49,14 @@ def accuracy(runs: Runs) -> Rows:
 
 
 def confidence(runs: Runs) -> Rows:
-    yield "Task", *(f"{name}{how}" for how in ("", ", high") for name in ("Error", "% asserted", "% right"))
+    yield "Task", "Error", "% asserted", "% right"
     pools = {task: [task] for task in TASKS}
     pools |= {"the first seven": [task for task in TASKS if task not in REALLY_NEW], "uat and edam": list(REALLY_NEW)}
     for name, tasks in pools.items():
-        cells: list[Any] = []
-        for effort in "normal", "high":
-            ours = [result for task in tasks for result in default(runs, task, effort)]
-            asserted, right, count = (len(tasks) * mean(ours, k) for k in ("asserted", "asserted_right", "concepts"))
-            cells += [mean(ours, "calibration_error") if name in TASKS else "", 100 * asserted / count]
-            cells.append(with_interval(100 * right / asserted, asserted) if asserted else "")
-        yield name, *cells
+        ours = [result for task in tasks for result in default(runs, task)]
+        asserted, right, count = (len(tasks) * mean(ours, key) for key in ("asserted", "asserted_right", "concepts"))
+        gap = mean(ours, "calibration_error") if name in TASKS else ""
+        yield name, gap, 100 * asserted / count, with_interval(100 * right / asserted, asserted) if asserted else ""
 
 
 def reviews(runs: Runs) -> Rows:

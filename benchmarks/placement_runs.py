@@ -8,24 +8,21 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import wraps
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 from unittest.mock import patch
 
 import numpy as np
+from scipy.special import logit
 
 from benchmarks.placement_tasks import read
 from ontokom_kg import Project
 from ontokom_kg.ranking.scorers import network
 from ontokom_kg.ranking.training.trainer import Trainer
-from ontokom_kg.results import Table
-from ontokom_kg.types import quiet
 from ontokom_kg.vectors import guesser
-from ontokom_kg.workflows.enrich import _sure
-from ontokom_kg.workflows.suggest import ranked, survey
-from ontokom_kg.workflows.training import trained
-from ontokom_kg.workspace import opened
 
 Result = dict[str, Any]
+LAST_DIGIT = 1e-4  # of a confidence
 
 
 def kept(run: Callable[..., Result]) -> Callable[..., Result]:
@@ -74,22 +71,26 @@ class Runs:
     @kept
     def place(self, task: str, scorer: str, effort: str, seed: int) -> Result:
         """What `suggest --top 10` ranks, and what `enrich` would assert of it."""
-        with opened(self.out, quiet, self.vocabulary(task), scorer=scorer, effort=effort, seed=seed) as workspace:
-            now = survey(workspace, workspace.read())
-            ranker = trained(workspace, now.hierarchy)
-            rows = ranked(workspace, now.vocabulary, now.hierarchy, ranker, now.targets, 10)
-        file = self.out / f"{task}-{scorer}-{effort}-{seed}.tsv"
-        suggestions = [(s.child, s.rank, s.parent, s.confidence) for row in rows.values() for s in row]
-        Table(("concept", "rank", "parent", "confidence"), suggestions).save(file)
+        with TemporaryDirectory() as folder:
+            project = Project(folder, scorer=scorer, effort=effort, seed=seed)
+            project.init()
+            project.load(self.vocabulary(task))
+            suggested, outcomes = project.suggest(top=10), project.enrich(dry_run=True)
+        suggested.save(file := self.out / f"{task}-{scorer}-{effort}-{seed}.tsv")
         with self.vocabulary(task).with_name("gold.tsv").open(encoding="utf-8") as lines:
             gold = {(row["concept"], row["parent"]) for row in csv.DictReader(lines, delimiter="\t")}
-        threshold = ranker.model.threshold(0.9)
-        asserted = [s for row in rows.values() for s in _sure(now.vocabulary, row, threshold)]
+
+        def is_right(row: Result) -> bool:
+            return (row["concept"], row["parent"]) in gold
+
+        asserted = [row for row in outcomes if row["outcome"] == "asserted"]
+        firsts = [row for row in suggested if row["rank"] == 1]
         return self.score(task, file) | {
-            "threshold": threshold,
             "asserted": len(asserted),
-            "asserted_right": sum((s.child, s.parent) in gold for s in asserted),
-            "firsts": [(s.score, (s.child, s.parent) in gold) for row in rows.values() for s in row[:1]],
+            "asserted_right": sum(map(is_right, asserted)),
+            "firsts": [
+                (logit(np.clip(row["confidence"], LAST_DIGIT, 1 - LAST_DIGIT)), is_right(row)) for row in firsts
+            ],
         }
 
     @kept
