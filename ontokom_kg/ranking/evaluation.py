@@ -58,8 +58,10 @@ def evaluate(
 
 def _accuracy(held_out: HeldOut) -> Row:
     right, weights = held_out.right, held_out.weights
-    marks = right[:, 0], right[:, :5].any(axis=1), right.any(axis=1) / (right.argmax(axis=1) + 1)
-    (top1, top5, mrr), count = np.average(marks, 1, weights), round(weights.sum())
+    top1 = np.average(right[:, 0], weights=weights)
+    top5 = np.average(right[:, :5].any(axis=1), weights=weights)
+    mrr = np.average(right.any(axis=1) / (right.argmax(axis=1) + 1), weights=weights)
+    count = round(weights.sum())
     return {"concepts": count, **_with_interval("top1", top1, count), "top5": _percent(top5), "mrr": _percent(mrr)}
 
 

@@ -27,7 +27,7 @@ class Tree:
         self.up = sparse(child[other], parent[other], (self.size, self.size)).sign()
         self.down = csr_array(self.up.T)
         self.links = np.column_stack(self.up.nonzero())
-        self.parents, self.children = np.diff(self.up.indptr), np.diff(self.down.indptr)
+        self.parents, self.children = np.diff(self.up.indptr), np.diff(self.down.indptr)  # how many each has
         self.tops, self.present, self.novelty = tops, present, novelty
         self.placed = tops | (self.parents > 0)
 

@@ -14,6 +14,8 @@ from ontokom_kg.vectors.clusters import Labels, Validity
 METHODS = "hierarchical", "kmeans"
 _SAMPLE = 20_000  # time grows with the square of this; further terms join the nearest category
 _TRIED = 25  # values of k
+_FEWEST = 4  # different terms, to make more than one category of
+_NAME_PARTS, _NAME_CANDIDATES = 3, 30
 
 
 class Categories(NamedTuple):
@@ -25,7 +27,8 @@ class Categories(NamedTuple):
 def candidates(size: int) -> list[int]:
     """The values of k to try: around the rule of thumb √(n/2), since on word vectors the indices favour extremes."""
     usual = np.sqrt(size / 2)
-    return sorted({round(k) for k in np.linspace(max(2, usual / 2), max(2, min(2 * usual, size / 3)), _TRIED)})
+    least, most = max(2, usual / 2), max(2, min(2 * usual, size / 3))
+    return sorted({round(k) for k in np.linspace(least, most, _TRIED)})
 
 
 def find_categories(
@@ -41,7 +44,7 @@ def find_categories(
     if k is not None and not 1 <= k <= distinct:
         raise InputError(f"{distinct} different terms cannot make {k} categories. Ask for 1 to {distinct}.")
     members: Labels
-    if k == 1 or (k is None and distinct < 4):
+    if k == 1 or (k is None and distinct < _FEWEST):
         members, scores = np.zeros(len(vectors), np.int32), list[Validity]()
     else:
         members, scores = _choose(sample, [k] if k else candidates(distinct), method)
@@ -78,9 +81,9 @@ def _names(labels: Sequence[str], vectors: Floats, weights: NDArray, members: La
     names: list[str] = []
     for category in range(members.max() + 1):
         chosen: list[str] = []
-        for term in order[members[order] == category][:30]:
+        for term in order[members[order] == category][:_NAME_CANDIDATES]:
             if not set(labels[term].lower().split()) & set(" ".join(chosen).lower().split()):
                 chosen.append(labels[term])
-        name = ", ".join(chosen[:3])
+        name = ", ".join(chosen[:_NAME_PARTS])
         names.append(f"{name} ({category + 1})" if name in names else name)
     return names

@@ -11,6 +11,7 @@ from scipy.sparse.csgraph import connected_components
 from ontokom_kg.arrays import Floats, Ints
 
 _BLOCK = 1 << 21  # distances
+_LEAST_ROWS = 256  # of a block
 
 Labels = Ints
 
@@ -26,7 +27,7 @@ def squared_distances(rows: NDArray, columns: NDArray) -> Iterator[tuple[slice, 
     # With the squared lengths as two more dimensions, one matrix product gives the distances themselves.
     left = np.column_stack([-2 * rows, np.square(rows).sum(axis=1), np.ones(len(rows), rows.dtype)])
     right = np.vstack([columns.T, np.ones(len(columns), rows.dtype), np.square(columns).sum(axis=1)])
-    step = max(256, _BLOCK // len(columns))
+    step = max(_LEAST_ROWS, _BLOCK // len(columns))
     for start in range(0, len(rows), step):
         yield slice(start, start + step), left[start : start + step] @ right
 

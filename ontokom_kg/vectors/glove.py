@@ -17,6 +17,7 @@ X_MAX = 10.0
 POWER = 0.75
 RATE = 0.05
 _STRATA = 64
+_BIAS, _VECTOR_SUM, _BIAS_SUM = range(3)  # the columns of `State.scalars`
 _CELL = np.dtype([("row", "i4"), ("column", "i4"), ("log_count", "f4"), ("weight", "f4")])
 
 
@@ -100,16 +101,19 @@ def _descend(cells: NDArray, rows: NDArray, columns: NDArray, row_scalars: NDArr
             dot += rows[i, d] * columns[j, d]
             row_square += rows[i, d] * rows[i, d]
             column_square += columns[j, d] * columns[j, d]
-        error = cell.weight * (dot + row_scalars[i, 0] + column_scalars[j, 0] - cell.log_count)
+        error = cell.weight * (dot + row_scalars[i, _BIAS] + column_scalars[j, _BIAS] - cell.log_count)
         step = np.float32(RATE) * error
-        row_step, column_step = step / np.sqrt(row_scalars[i, 1]), step / np.sqrt(column_scalars[j, 1])
+        row_step, column_step = (
+            step / np.sqrt(row_scalars[i, _VECTOR_SUM]),
+            step / np.sqrt(column_scalars[j, _VECTOR_SUM]),
+        )
         for d in range(dimensions):
             row, column = rows[i, d], columns[j, d]
             rows[i, d] = row - row_step * column
             columns[j, d] = column - column_step * row
-        row_scalars[i, 0] -= error / np.sqrt(row_scalars[i, 2])
-        column_scalars[j, 0] -= error / np.sqrt(column_scalars[j, 2])
-        row_scalars[i, 1] += step * step * column_square / dimensions
-        column_scalars[j, 1] += step * step * row_square / dimensions
-        row_scalars[i, 2] += error * error
-        column_scalars[j, 2] += error * error
+        row_scalars[i, _BIAS] -= error / np.sqrt(row_scalars[i, _BIAS_SUM])
+        column_scalars[j, _BIAS] -= error / np.sqrt(column_scalars[j, _BIAS_SUM])
+        row_scalars[i, _VECTOR_SUM] += step * step * column_square / dimensions
+        column_scalars[j, _VECTOR_SUM] += step * step * row_square / dimensions
+        row_scalars[i, _BIAS_SUM] += error * error
+        column_scalars[j, _BIAS_SUM] += error * error

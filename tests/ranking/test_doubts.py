@@ -79,3 +79,10 @@ def test_a_small_family_is_doubted(doubt_on):
     assert doubt_on("dog", "terrier") is Doubt.FEW_ARRIVALS
     assert doubt_on("dog", "terrier", "spaniel", "poodle") is Doubt.NEW_FAMILIES
     assert doubt_on("hound", "foxhound", "hound") is Doubt.NEW_FAMILIES
+
+
+def test_supernovae_of_another_kind_are_not_asserted_for_their_names(project, shared):
+    project.load(shared / "vocabularies" / "uat-2024.rdf")
+    project.load(shared / "cases" / "workflow" / "uat-bare-terms.csv")
+    outcomes = {row["label"]: row["outcome"] for row in project.enrich()}
+    assert outcomes["Type 1a supernovae"] == outcomes["Type Iax supernovae"] == "queued"
