@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from ontokom_kg.types import Encoders, Hierarchy, quiet
-from ontokom_kg.workflows.suggest import survey
-from ontokom_kg.workspace import opened
+from ontokom_kg.workflows.load.command import opened_file
+from ontokom_kg.workflows.placing.survey import survey
 
 # The best published top-1 of each task, where there is one.
 TASKS = {
@@ -23,6 +23,6 @@ TERM_LISTS = "environment_eurovoc", "science_wordnet", "food_wordnet"
 
 
 def read(file: Path, **settings: str) -> tuple[Hierarchy, Encoders]:
-    with opened(Path(), quiet, file, **settings) as workspace:
+    with opened_file(Path(), quiet, file, **settings) as workspace:
         hierarchy = survey(workspace, workspace.read()).hierarchy
         return hierarchy, workspace.encoders(hierarchy.language)

@@ -61,7 +61,7 @@ def relinks(path: Path, folder: Path) -> int:
         leaves = [iri for iri in now.concepts if now.is_live(iri) and iri in now.own.parents]
         chosen = random.Random(0).sample([c for c in leaves if c not in {*now.own.children, *now.tops, *defined}], 30)
         old = {(child, parent) for child in chosen for parent in now.own.parents[child]}
-        triples = [t for child, parent in old for t in EVERY_WAY.triples(child, now.relation(child), parent)]
+        triples = [t for child, parent in old for t in EVERY_WAY.triples((child, now.relation(child), parent))]
         text = " . ".join(" ".join(map(sparql, triple)) for triple in triples)
         it.store.update(f"DELETE DATA {{ GRAPH <{VOCABULARY_GRAPH}> {{ {text} }} }}")
     assert unlinked() == others | set(chosen)

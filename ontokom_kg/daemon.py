@@ -20,7 +20,7 @@ from ontokom_kg.errors import CheckError, InputError, OntokomError
 from ontokom_kg.graph import checksum
 from ontokom_kg.web.desk import Desk
 from ontokom_kg.web.servers import lending_store, serving_page
-from ontokom_kg.workflows.enrich import enrich
+from ontokom_kg.workflows.placing.enrich import enrich
 from ontokom_kg.workspace import Workspace
 
 Timetable = Callable[[datetime], datetime]

@@ -2,18 +2,21 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from ontokom_kg import config
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.files import export
+from ontokom_kg.graph.files.export import rdf_format
 from ontokom_kg.results import Table
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.types import Progress, quiet
-from ontokom_kg.workflows import enrich, init, load, query, reports, review, review_sheet, suggest
-from ontokom_kg.workflows.suggest import Evaluation
+from ontokom_kg.workflows import export, init, query, reports, undo
+from ontokom_kg.workflows.load.command import load, opened_file
+from ontokom_kg.workflows.load.vocabularies import Mode
+from ontokom_kg.workflows.placing import enrich, evaluate, suggest
+from ontokom_kg.workflows.placing.evaluate import Evaluation
+from ontokom_kg.workflows.review import decisions, sheet
 from ontokom_kg.workspace import Workspace, opened
 
 File = str | Path
@@ -28,18 +31,25 @@ class Project:
     def __init__(self, folder: File = ".", progress: Progress = quiet, **settings: Any) -> None:
         self.folder, self.progress, self.settings = Path(folder), progress, settings
 
-    def _open(self, file: File | None = None, **settings: Any) -> AbstractContextManager[Workspace]:
-        given = {key: value for key, value in settings.items() if value is not None}
-        return opened(self.folder, self.progress, file, **(self.settings | given))
+    def _open(
+        self, file: File | None = None, whole: bool = False, **settings: Any
+    ) -> AbstractContextManager[Workspace]:
+        flags = self.settings | {key: value for key, value in settings.items() if value is not None}
+        if file is None:
+            return opened(self.folder, self.progress, **flags)
+        return opened_file(self.folder, self.progress, file, whole, **flags)
 
     def init(self, **settings: Any) -> Table:
         """Make the project, for example with `store=URL` and `graph=IRI`."""
         return init.init(self.folder, self.progress, **(self.settings | settings))
 
-    def load(self, *files: File) -> Table:
-        """Add vocabularies or term lists."""
+    def load(self, *files: File, replace: bool = False, add: bool = False) -> Table:
+        """Load vocabularies or term lists. A vocabulary file that was loaded before replaces its older copy."""
+        if replace and add:
+            raise InputError("--replace and --add contradict each other. Give one of them.")
+        mode: Mode = "replace" if replace else "add" if add else None
         with self._open() as workspace:
-            return load.load(workspace, [Path(file) for file in files])
+            return load(workspace, [Path(file) for file in files], mode)
 
     def scan(self, file: File | None = None, **settings: Any) -> Table:
         """Each concept's state, and the reason."""
@@ -62,7 +72,7 @@ class Project:
     def evaluate(self, file: File | None = None, *, plot: File | None = None, **settings: Any) -> Evaluation:
         """Hide known links and find them again. The table's `curve` has precision by confidence."""
         with self._open(file, **settings) as workspace:
-            return suggest.evaluate(workspace, Path(plot) if plot else None)
+            return evaluate.evaluate(workspace, Path(plot) if plot else None)
 
     def enrich(
         self, *, dry_run: bool = False, review_only: bool = False, force: bool = False, **settings: Any
@@ -77,7 +87,7 @@ class Project:
     def review_list(self, *, asserted: bool = False) -> Table:
         """The suggestions that wait or, with `asserted`, the links that nobody has reviewed."""
         with self._open() as workspace:
-            return review_sheet.listing(workspace.read(), asserted)
+            return sheet.listing(workspace.read(), asserted)
 
     def review_accept(
         self,
@@ -93,31 +103,39 @@ class Project:
         with self._open(**settings) as workspace:
             now = workspace.read()
             if concept is not None:
-                decisions = [review.accepting(now, now.find(concept), [now.find(parent) for parent in parents])]
+                made = [decisions.accepting(now, now.find(concept), [now.find(parent) for parent in parents])]
             else:
-                decisions = review.above(now, above or 0)
-            table = review.decide(now, decisions, workspace.person, dry_run)[0]
-            return table if concept is None else review.checked(table)
+                made = decisions.above(now, above or 0)
+            table = decisions.decide(workspace, now, made, workspace.person, dry_run)[0]
+            return table if concept is None else decisions.checked(table)
 
     def review_reject(self, concept: str, *parents: str, **settings: Any) -> Table:
         """Reject the parents named. With none, withdraw the concept's links of ours, or else reject all suggestions."""
         with self._open(**settings) as workspace:
             now = workspace.read()
-            decision = review.rejecting(now, now.find(concept), [now.find(parent) for parent in parents])
-            return review.checked(review.decide(now, [decision], workspace.person)[0])
+            made = decisions.rejecting(now, now.find_recorded(concept), list(map(now.find_recorded, parents)))
+            return decisions.checked(decisions.decide(workspace, now, [made], workspace.person)[0])
 
     def review_top(self, concept: str, **settings: Any) -> Table:
         """Make a concept a top concept."""
+        return self._choose("top", [concept], settings)
+
+    def review_discard(self, *concepts: str, **settings: Any) -> Table:
+        """Take terms of ours out of the vocabulary. They are not added or proposed again."""
+        return self._choose("discard", concepts, settings)
+
+    def _choose(self, kind: str, concepts: Sequence[str], settings: dict[str, Any]) -> Table:
         with self._open(**settings) as workspace:
             now = workspace.read()
-            decision = review.Decision(iri := now.find(concept), now.stamp(iri), top=True)
-            return review.checked(review.decide(now, [decision], workspace.person)[0])
+            made = [decisions.choosing(now, iri, kind) for iri in dict.fromkeys(map(now.find, concepts))]
+            table = decisions.decide(workspace, now, made, workspace.person)[0]
+            return table if table.summary["run"] else decisions.checked(table)
 
     def review_import(self, file: File, **settings: Any) -> Table:
         """Apply the `decision` column of a sheet that `review_list` saved."""
         with self._open(**settings) as workspace:
             now = workspace.read()
-            return review.decide(now, review_sheet.decisions(now, Path(file)), workspace.person)[0]
+            return decisions.decide(workspace, now, sheet.decisions(now, Path(file)), workspace.person)[0]
 
     def why(self, concept: str) -> Table:
         """All that was suggested and decided for a concept, given by IRI or label."""
@@ -125,9 +143,9 @@ class Project:
             return reports.why(workspace.read(), concept)
 
     def undo(self, run: str = "last", **settings: Any) -> Table:
-        """Take back what a run asserted."""
+        """Take a run back. Undoing an undo brings its run back."""
         with self._open(**settings) as workspace:
-            return review.undo(workspace.read(allow_empty=True), run, workspace.person)[0]
+            return undo.undo(workspace, workspace.read(allow_empty=True), run, workspace.person)[0]
 
     def status(self) -> Table:
         """Counts and runs. It has not `passed` when the daemon's last good pass is overdue."""
@@ -143,14 +161,11 @@ class Project:
         strict: bool = False,
     ) -> Table:
         """Run the SHACL shapes and, with `reason`, HermiT."""
-        from ontokom_kg.graph.validate.report import validate
+        from ontokom_kg.workflows.validate import validate
 
+        paths = [Path(path) for path in ([shapes] if isinstance(shapes, File) else shapes)]
         with self._open(file, whole=True) as workspace:
-            paths = [*workspace.config.shapes, *([shapes] if isinstance(shapes, File) else shapes)]
-            vocabulary = workspace.read()
-            self.progress("Validating", 0, 0)
-            table = validate(vocabulary, [Path(path) for path in paths], reason, strict or file is not None)
-            return replace(table, notes=workspace.notes)
+            return validate(workspace, paths, reason, strict or file is not None)
 
     def query(
         self,
@@ -164,7 +179,7 @@ class Project:
         """Answer a read-only SPARQL query, or a named one. `output` is an RDF file for CONSTRUCT or DESCRIBE."""
         with self._open() as workspace:
             if named and text is None:
-                text = query.named_query(workspace.read(), named, concept, run)
+                text = query.named_query(workspace.dataset(), workspace.read(), named, concept, run)
             elif named or not (text and text.strip()):
                 raise InputError(f"Give a query, or else --named and one of {', '.join(query.NAMED)}.")
             answer = workspace.store.query(*query.prepared(text, workspace.dataset().together))
@@ -172,10 +187,9 @@ class Project:
 
     def export(self, output: File, *, additions: bool = False, protege: bool = False) -> Table:
         """Write the vocabulary, our links and their provenance in the format of the file's extension."""
-        export.rdf_format(Path(output))
+        rdf_format(Path(output))
         with self._open() as workspace:
-            count = export.export(workspace.read(), Path(output), additions, protege)
-        return Table((), [], {"file": str(output), "triples": count})
+            return export.export(workspace, Path(output), additions, protege)
 
     def daemon(
         self, *, every: str | None = None, schedule: str | None = None, review_only: bool = False, **settings: Any

@@ -3,7 +3,7 @@
 import gc
 import getpass
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,14 +13,15 @@ from ontokom_kg import config as settings
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.read import vocabulary
+from ontokom_kg.graph.files.copies import Copies
 from ontokom_kg.graph.read.states import Standing, State, require_concepts
-from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.write.load import load
 from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store import Store
 from ontokom_kg.store.connect import connect
 from ontokom_kg.store.embedded import EmbeddedStore
+from ontokom_kg.suggestions import snapshot
+from ontokom_kg.suggestions.commit import Outcome, Plan, commit
+from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Encoder, Encoders, Progress, quiet
 
 
@@ -32,16 +33,29 @@ class Workspace:
     progress: Progress = quiet
     file: Path | None = None  # set when the work is on one file, and nothing is kept
     notes: list[str] = field(default_factory=list)  # on reading that file
-    _loaded: Vocabulary | None = None
+    loaded: Snapshot | None = None  # that file's vocabulary
+    _dataset: Dataset | None = None
     _encoders: dict[str, Encoders] = field(default_factory=dict)
 
-    def dataset(self) -> Dataset:
-        return Dataset(self.store, self.config)
+    def dataset(self, fresh: bool = True) -> Dataset:
+        """Unless `fresh`, the graphs are taken to be those that the last reading found."""
+        if fresh or not self._dataset or self._dataset.store is not self.store:
+            self._dataset = Dataset(self.store, self.config)
+        return self._dataset
 
-    def read(self, allow_empty: bool = False, queue: bool = True) -> Vocabulary:
+    def read(self, allow_empty: bool = False, queue: bool = True) -> Snapshot:
         self.progress("Reading the vocabulary", 0, 0)
-        found = self._loaded or vocabulary.read(self.dataset(), queue)
-        return found if allow_empty else require_concepts(found, "the store", "Add some with `ontokom load FILE`.")
+        found = self.loaded or snapshot.read(self.dataset(), queue, set(self.recall("exported") or ()))
+        if not allow_empty:
+            require_concepts(found, "the store", "Add some with `ontokom load FILE`.")
+        return found
+
+    def commit(self, seen: Snapshot, plan: Plan, dry_run: bool = False) -> Outcome:
+        return commit(self.dataset(fresh=False), seen, plan, dry_run)
+
+    @property
+    def copies(self) -> Copies:
+        return Copies(self.folder / "loaded")
 
     def encoder(self, language: str) -> Encoder:
         return self.encoders(language).text
@@ -76,11 +90,24 @@ class Workspace:
             with replacing(self.folder / "state" / f"{name}.json") as draft:
                 draft.write_text(json.dumps(value), "utf-8")
 
-    def new_roots(self, now: Vocabulary, states: dict[str, Standing], keep: bool = True) -> set[str]:
+    def note_exported(self, suggestions: Iterable[str]) -> None:
+        """Remembers the IRIs of unreviewed suggestions whose links leave in an export."""
+        known = set(self.recall("exported") or ())
+        if new := set(suggestions) - known:
+            self.remember("exported", sorted(known | new))
+
+    def followed(self, outcome: Outcome) -> None:
+        """Forgets what the last pass saw, where a run of ours has since taken concepts or links away on purpose."""
+        if outcome.run and outcome.change.edit.removes:
+            self.remember("pass", (self.recall("pass") or {}) | {"linked": []})
+            if not outcome.now.concepts:
+                self.remember("roots", None)
+
+    def new_roots(self, now: Snapshot, states: dict[str, Standing], keep: bool = True) -> set[str]:
         """The roots that `learn` made, or that were not there when the project first saw the vocabulary."""
-        runs, minted = now.ledger.runs, now.ledger.minted
+        learning = {iri for iri, run in now.ledger.runs.items() if run.kind == "learn"}
         roots = {iri for iri, (state, _) in states.items() if state is State.ROOT}
-        learned = {iri for iri in roots if minted.get(iri) in runs and runs[minted[iri]].kind == "learn"}
+        learned = {iri for iri in roots if iri in now.ledger.terms and now.ledger.terms[iri].run in learning}
         if (known := self.recall("roots")) is None:
             known = sorted(roots - learned)
             if states and keep:
@@ -100,10 +127,8 @@ def _collecting_seldom() -> Iterator[None]:
 
 
 @contextmanager
-def opened(
-    folder: Path, progress: Progress, file: str | Path | None = None, whole: bool = False, **flags: Any
-) -> Iterator[Workspace]:
-    """The project's workspace or, given a file, one in memory, whose store has all of the file only if `whole`."""
+def opened(folder: Path, progress: Progress, file: str | Path | None = None, **flags: Any) -> Iterator[Workspace]:
+    """The project's workspace or, for work on one file, an empty one in memory."""
     config = settings.read(folder, **flags)
     if file is not None:
         in_project = (folder / settings.FILE).exists() and flags.get("graph") is None
@@ -116,9 +141,6 @@ def opened(
         raise InputError(f"{folder.resolve()} is not a project. Run `ontokom init` there, or name one with -C DIR.")
     try:
         with _collecting_seldom():
-            if workspace.file:
-                progress(f"Reading {workspace.file.name}", 0, 0)
-                workspace._loaded, _, workspace.notes = load(workspace.dataset(), [workspace.file], whole)
             yield workspace
     finally:
         workspace.store.close()  # which a daemon may have swapped for another

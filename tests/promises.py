@@ -5,6 +5,8 @@ from collections import Counter, defaultdict
 
 from ontokom_kg.graph.names import OK, PROV, RDFS, SKOS
 
+MANY = (OK.synonym, OK.about, OK.beside, OK.namesake, OK.loaded, OK.replaced, OK.removedIn)
+
 
 def links_in(triples):
     ups = {(s, o) for s, p, o in triples if p in (SKOS.broader, RDFS.subClassOf)}
@@ -19,7 +21,7 @@ def records_in(triples):
 
 
 def accepted_in(triples):
-    return {(r[OK.child], r[OK.parent]): r for r in records_in(triples) if r[OK.status] == OK.Accepted}
+    return {(r[OK.child], r.get(OK.parent)): r for r in records_in(triples) if r[OK.status] == OK.Accepted}
 
 
 def assert_no_cycle(links):
@@ -36,7 +38,7 @@ def assert_whole(data):
     assert links_in(data.links) <= accepted_in(data.provenance).keys()
     assert all(record[PROV.wasGeneratedBy] in runs and OK.confidence in record for record in records)
     assert all(record[OK.decidedIn] in runs for record in records if record[OK.status] != OK.Pending)
-    assert max(Counter((record[OK.child], record[OK.parent]) for record in records).values(), default=1) == 1
-    single = Counter((s, p) for s, p, _ in data.provenance if p.startswith(OK.iri) and p != OK.synonym)
+    assert max(Counter((record[OK.child], record.get(OK.parent)) for record in records).values(), default=1) == 1
+    single = Counter((s, p) for s, p, _ in data.provenance if p.startswith(OK.iri) and p not in MANY)
     assert max(single.values(), default=1) == 1
     assert not any(p == OK.writing for _, p in single)

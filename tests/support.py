@@ -2,11 +2,10 @@
 
 from contextlib import contextmanager
 
-from ontokom_kg.graph.change import Change
-from ontokom_kg.graph.commit import commit
 from ontokom_kg.graph.names import PREFIXES, VOCABULARY_GRAPH, bundled
-from ontokom_kg.graph.read import contents
-from ontokom_kg.graph.records import Status, Suggestion
+from ontokom_kg.suggestions.change import Change
+from ontokom_kg.suggestions.record import Status, Suggestion
+from ontokom_kg.suggestions.snapshot import read_whole
 from ontokom_kg.types import quiet
 from ontokom_kg.workspace import opened
 
@@ -50,15 +49,22 @@ def edit(project, insert="", delete="", graph=VOCABULARY_GRAPH):
 
 def stored(project):
     with workspace(project) as it:
-        return contents.read(it.dataset())
+        return read_whole(it.dataset())[0]
+
+
+def ledger(project):
+    with workspace(project) as it:
+        return read_whole(it.dataset())[1]
 
 
 def linking(*pairs, status=Status.ACCEPTED):
     """A plan that asserts links as a pass would."""
-    suggestions = [Suggestion(EX + child, EX + parent, status, confidence=0.95, cnn=0.5) for child, parent in pairs]
+    suggestions = [
+        Suggestion(EX + child, EX + parent, status, confidence=0.95, scores={"cnn": 0.5}) for child, parent in pairs
+    ]
     return lambda _: Change("enrich", suggestions, model="a test's model")
 
 
 def link(project, *pairs, status=Status.ACCEPTED):
     with workspace(project) as it:
-        return commit(it.read(), linking(*pairs, status=status))
+        return it.commit(it.read(), linking(*pairs, status=status))

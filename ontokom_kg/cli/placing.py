@@ -91,7 +91,7 @@ def why(concept: str, output: Path | None) -> None:
 @click.argument("run")
 @output_option
 def undo(run: str, output: Path | None) -> None:
-    """Take back what a run asserted. RUN is a name from `status`, or `last`."""
+    """Take a run back, also a load or an undo. RUN is a name from `status`, or `last`."""
     with project() as it:
         table = it.undo(run)
     show(table, output, hide=["concept", "parent"])

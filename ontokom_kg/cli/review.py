@@ -71,11 +71,21 @@ def top(concept: str, reviewer: str | None) -> None:
     show(table, hide=IRIS)
 
 
+@review.command()
+@click.argument("concepts", metavar="CONCEPT...", nargs=-1, required=True)
+@reviewer_option
+def discard(concepts: tuple[str, ...], reviewer: str | None) -> None:
+    """Take out terms that came from a list or from text. They are not added or proposed again."""
+    with project() as it:
+        table = it.review_discard(*concepts, reviewer=reviewer)
+    show(table, hide=IRIS)
+
+
 @review.command("import")
 @click.argument("file", type=Path)
 @reviewer_option
 def importing(file: Path, reviewer: str | None) -> None:
-    """Apply a sheet whose `decision` cells say accept, reject or top."""
+    """Apply a sheet whose `decision` cells say accept, reject, top or discard."""
     with project() as it:
         table = it.review_import(file, reviewer=reviewer)
     show(table, hide=IRIS)

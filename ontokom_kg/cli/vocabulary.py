@@ -27,10 +27,15 @@ def init(graph: tuple[str, ...], **flags: Any) -> None:
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=Path)
-def load(files: tuple[Path, ...]) -> None:
-    """Add vocabularies (RDF, OWL, OBO) or term lists (txt, CSV, TSV, xlsx)."""
+@click.option("--replace", is_flag=True, help="The file takes the place of one that was loaded before.")
+@click.option("--add", is_flag=True, help="The file adds to what is there, and replaces nothing.")
+def load(files: tuple[Path, ...], **flags: Any) -> None:
+    """Load vocabularies (RDF, OWL, OBO) or term lists (txt, CSV, TSV, xlsx).
+
+    A vocabulary file replaces an earlier one of the same name that had mostly the same concepts.
+    """
     with project() as it:
-        table = it.load(*files)
+        table = it.load(*files, **flags)
     show(table)
 
 

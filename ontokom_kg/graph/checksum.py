@@ -3,6 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.read import facts
@@ -17,6 +18,13 @@ DIGESTS = """SELECT ?p ?part (COUNT(*) AS ?count) (MD5(GROUP_CONCAT(CONCAT(
   COALESCE(STR(?s), ""), " ", COALESCE(STR(?o), ""), IF(isLiteral(?o), LANG(?o), "")
 ))) AS ?checksum)"""
 LETTERS = str.maketrans("", "", "abcdef")
+
+
+class Check(NamedTuple):
+    """Holds while the rows of a query for `?s ?p ?o` have the expected checksum."""
+
+    query: str
+    expected: int
 
 
 def checksum(triples: Iterable[Triple]) -> int:

@@ -9,8 +9,8 @@ from flask import current_app
 
 from ontokom_kg.errors import OntokomError
 from ontokom_kg.graph import checksum
-from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.results import Table
+from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.workspace import Workspace
 
 PATIENCE = 1.0  # seconds that a page waits for a fresh reading, if readings are that quick
@@ -22,12 +22,12 @@ class Desk:
         self.workspace = workspace
         self.problem = ""  # why the last reading failed
         self.lock = threading.RLock()
-        self._vocabulary: Vocabulary | None = None
+        self._vocabulary: Snapshot | None = None
         self._version: object = None
         self._reader: threading.Thread | None = None
         self._cost = self._fresh_until = 0.0
 
-    def vocabulary(self) -> Vocabulary:
+    def vocabulary(self) -> Snapshot:
         """At most a little out of date. The guard of a write catches what that would hide."""
         with self.lock:
             if self._vocabulary is None:
@@ -37,12 +37,12 @@ class Desk:
                 self._reader.start()
         if self._reader and self._cost < PATIENCE:
             self._reader.join(PATIENCE)
-        return cast(Vocabulary, self._vocabulary)
+        return cast(Snapshot, self._vocabulary)
 
-    def write(self, action: Callable[[Vocabulary], tuple[Table, Vocabulary]]) -> Table:
+    def write(self, action: Callable[[Snapshot], tuple[Table, Snapshot]]) -> Table:
         self.vocabulary()
         with self.lock:
-            table, self._vocabulary = action(cast(Vocabulary, self._vocabulary))
+            table, self._vocabulary = action(cast(Snapshot, self._vocabulary))
         return table
 
     def outdate(self) -> None:

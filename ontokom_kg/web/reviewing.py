@@ -8,14 +8,17 @@ from flask import Blueprint, abort, flash, redirect, render_template, request, s
 from werkzeug import Response
 
 from ontokom_kg.graph.read.states import State, standing
-from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.records import Suggestion
 from ontokom_kg.graph.validate.link_rules import objection
 from ontokom_kg.results import Table
+from ontokom_kg.suggestions.kinds import KINDS, kind_of
+from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.access import reviewer
 from ontokom_kg.web.desk import desk
 from ontokom_kg.web.tree import matches, path_labels
-from ontokom_kg.workflows import review
+from ontokom_kg.workflows import undo, wording
+from ontokom_kg.workflows.review import decisions as review
+from ontokom_kg.workflows.review.queue import choices, unreviewed, waiting
 
 pages = Blueprint("reviewing", __name__)
 SIBLINGS, SHOWN, FOUND = 6, 9, 8
@@ -36,9 +39,10 @@ class Option(NamedTuple):
     objection: str
 
 
-def _option(vocabulary: Vocabulary, concept: str, parent: str, suggestion: Suggestion | None = None) -> Option:
+def _option(vocabulary: Snapshot, concept: str, parent: str, suggestion: Suggestion | None = None) -> Option:
     siblings = vocabulary.links.children.get(parent, frozenset()) - {concept}
     asserted = bool(suggestion and vocabulary.holds(suggestion))
+    obstacle = None if asserted else objection(vocabulary, concept, parent)
     return Option(
         iri=parent,
         label=vocabulary.label(parent),
@@ -49,7 +53,7 @@ def _option(vocabulary: Vocabulary, concept: str, parent: str, suggestion: Sugge
         more_siblings=max(len(siblings) - SIBLINGS, 0),
         suggestion=suggestion,
         asserted=asserted,
-        objection="" if asserted else objection(vocabulary, vocabulary.links, concept, parent),
+        objection=obstacle.words(vocabulary.label) if obstacle else "",
     )
 
 
@@ -61,7 +65,7 @@ def _mode() -> dict[str, Any]:
 @pages.get("/")
 def page() -> str:
     vocabulary, mode = desk().vocabulary(), _mode()
-    queues = review.queue(vocabulary), review.queue(vocabulary, asserted=True)
+    queues = waiting(vocabulary), unreviewed(vocabulary)
     queue = queues[bool(mode)]
     shown: dict[str, Any] = {"mode": mode, "counts": list(map(len, queues)), "last": session.get("last")}
     iri = request.args.get("concept", "")
@@ -70,12 +74,13 @@ def page() -> str:
     if not iri:
         return render_template("review.html", concept=None, **shown)
     place = queue.index(iri) if iri in queue else -1
-    offered = review.choices(vocabulary, iri)[:SHOWN]
+    offered = [s for s in choices(vocabulary, iri) if s.kind == "parent"][:SHOWN]
     return render_template(
         "review.html",
         concept=vocabulary.concepts[iri],
-        held=next((s.held for s in offered if s.held), ""),
-        options=[_option(vocabulary, iri, s.parent, s) for s in offered],
+        held=next((wording.held(vocabulary, s) for s in offered if s.held), ""),
+        is_term=iri in vocabulary.terms or iri in vocabulary.proposed,
+        options=[_option(vocabulary, iri, s.target, s) for s in offered],
         seen=vocabulary.stamp(iri),
         place=place + 1,
         following=queue[(place + 1) % len(queue)] if queue else "",
@@ -95,25 +100,28 @@ def search() -> str:
 def decide() -> Response:
     form = request.form
     concept, action = form["concept"], form.get("action", "accept")
-    accepted = list(dict.fromkeys([*form.getlist("ticked"), *form.getlist("parent")])) if action == "accept" else []
-    if action not in ("accept", "reject", "top") or (action == "accept" and not accepted):
+    vocabulary = desk().vocabulary()
+    if action in KINDS and not KINDS[action].takes_target:
+        accepted = [review.named(vocabulary, concept, kind=action)]
+    else:
+        parents = dict.fromkeys([*form.getlist("ticked"), *form.getlist("parent")] if action == "accept" else [])
+        accepted = [review.named(vocabulary, concept, parent) for parent in parents]
+    if not accepted and action != "reject":
         abort(400, "Choose a parent first.")
     # Links of ours that were shown and not chosen are withdrawn.
-    shown = form.getlist("standing") or form.getlist("offered") * (action == "reject")
-    decision = review.Decision(concept, form["seen"], accepted, shown, top=action == "top")
-    table = _write([decision])
+    shown = form.getlist("standing") or (form.getlist("offered") if action == "reject" else [])
+    rejected = [review.named(vocabulary, concept, parent) for parent in shown]
+    table = _write([review.Decision(concept, form["seen"], accepted, rejected)])
     if table.passed:
-        vocabulary = desk().vocabulary()
-        under = ", ".join(f"“{vocabulary.label(parent)}”" for parent in accepted)
-        done = {"accept": f"is under {under}", "reject": "was turned down", "top": "is a top concept"}[action]
-        flash(f"“{vocabulary.label(concept)}” {done}."[:300])
+        done = " and ".join(kind_of(s).words(vocabulary, s) for s in accepted) or "turned down"
+        flash(f'"{vocabulary.label(concept)}" is {done}.'[:300])
     return redirect(url_for(".page", concept=form.get("following") if table.passed else concept, **_mode()), 303)
 
 
 @pages.post("/take-back")
 def take_back() -> Response:
     *earlier, (run, concept) = session.get("last") or abort(400, "There is no decision to take back.")
-    desk().write(lambda now: review.undo(now, run, reviewer()))
+    desk().write(lambda now: undo.undo(desk().workspace, now, run, reviewer()))
     session["last"] = earlier
     flash("Took back your last decision.")
     return redirect(url_for(".page", concept=concept, **_mode()), 303)
@@ -128,7 +136,7 @@ def bulk() -> str | Response:
         return redirect(url_for(".page"), 303)
     if request.method == "POST":
         flash("The queue has changed. Look at the new count.", "problem")
-    weakest = [review.choices(vocabulary, decision.concept)[0] for decision in reversed(decisions[-10:])]
+    weakest = [choices(vocabulary, decision.concept)[0] for decision in reversed(decisions[-10:])]
     return render_template("bulk.html", percent=percent, count=len(decisions), weakest=weakest, label=vocabulary.label)
 
 
@@ -140,7 +148,7 @@ def rename() -> Response:
 
 
 def _write(decisions: list[review.Decision]) -> Table:
-    table = desk().write(lambda now: review.decide(now, decisions, reviewer()))
+    table = desk().write(lambda now: review.decide(desk().workspace, now, decisions, reviewer()))
     for note in table.notes[:3]:
         flash(note[:400], "problem")
     if table.summary["run"]:

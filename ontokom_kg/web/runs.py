@@ -6,11 +6,13 @@ from flask import Blueprint, flash, redirect, render_template, request, url_for
 from markupsafe import Markup
 from werkzeug import Response
 
-from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.plot import Point, precision_plot
+from ontokom_kg.suggestions import training_set
+from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.access import reviewer
 from ontokom_kg.web.desk import desk
-from ontokom_kg.workflows import reports, review
+from ontokom_kg.workflows import reports
+from ontokom_kg.workflows import undo as undoing
 
 pages = Blueprint("runs", __name__)
 PAGE, FEWEST = 30, 5
@@ -38,7 +40,7 @@ def page() -> str:
 
 @pages.post("/undo")
 def undo() -> Response:
-    table = desk().write(lambda now: review.undo(now, request.form["run"], reviewer()))
+    table = desk().write(lambda now: undoing.undo(desk().workspace, now, request.form["run"], reviewer()))
     flash(
         " ".join(table.notes)
         or f"Undid {table.summary['undid']}, and removed {table.summary['links removed']:,} links."
@@ -52,11 +54,11 @@ def pause() -> Response:
     return redirect(url_for(".page"), 303)
 
 
-def _reviewed(vocabulary: Vocabulary) -> Curve:
+def _reviewed(vocabulary: Snapshot) -> Curve:
     from ontokom_kg.ranking.precision import precision_curve
 
-    firsts = [s for s in vocabulary.ledger if s.is_verdict and s.rank == 1]
-    return precision_curve([s.confidence for s in firsts], [s.accepted for s in firsts])
+    firsts = [(s, is_right) for s, is_right in training_set.verdicts(vocabulary) if s.rank == 1]
+    return precision_curve([s.confidence for s, _ in firsts], [is_right for _, is_right in firsts])
 
 
 def _plot(curve: Curve, wanted: float) -> Markup | None:

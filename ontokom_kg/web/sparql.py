@@ -46,7 +46,7 @@ def box() -> str:
     table, failure = None, ""
     try:
         if named:
-            text = query.named_query(desk().vocabulary(), named, concept, None)
+            text = query.named_query(desk().workspace.dataset(), desk().vocabulary(), named, concept, None)
         if text:
             media, body = _ask(text)
             try:

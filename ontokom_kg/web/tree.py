@@ -7,8 +7,9 @@ from flask import Blueprint, render_template, request
 
 from ontokom_kg.graph.names import folded
 from ontokom_kg.graph.read.states import State, standing
-from ontokom_kg.graph.read.vocabulary import Vocabulary
+from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.desk import desk
+from ontokom_kg.workflows import wording
 
 pages = Blueprint("tree", __name__)
 PAGE, NEIGHBOURS, LEVELS, FOUND = 200, 12, 12, 50
@@ -24,7 +25,7 @@ class Line(NamedTuple):
     hidden: int = 0  # on a line that stands for those left out; `iri` is then their parent
 
 
-def matches(vocabulary: Vocabulary, text: str, most: int) -> list[str]:
+def matches(vocabulary: Snapshot, text: str, most: int) -> list[str]:
     """Live concepts whose label or synonym has all the words, the closest first."""
     wanted = folded(text)
     names = vocabulary.by_name.keys() if wanted else []
@@ -35,7 +36,7 @@ def matches(vocabulary: Vocabulary, text: str, most: int) -> list[str]:
     return list(dict.fromkeys(filter(vocabulary.is_live, found)))[:most]
 
 
-def path_labels(vocabulary: Vocabulary, iri: str) -> list[str]:
+def path_labels(vocabulary: Snapshot, iri: str) -> list[str]:
     labels = [vocabulary.label(step) for step in vocabulary.links.path(iri)]
     return labels if len(labels) <= 9 else [*labels[:2], "…", *labels[-6:]]
 
@@ -54,11 +55,11 @@ def page() -> str:
         following=start + PAGE,
         concept=vocabulary.concepts.get(focus),
         standing=focus and standing(vocabulary, focus),
-        records=[(s, vocabulary.label(s.parent)) for s in vocabulary.ledger.of(focus)],
+        records=[(s, wording.target_label(vocabulary, s)) for s in vocabulary.ledger.of(focus)],
     )
 
 
-def _lines(vocabulary: Vocabulary, parent: str, path: list[str], depth: int, start: int) -> list[Line]:
+def _lines(vocabulary: Snapshot, parent: str, path: list[str], depth: int, start: int) -> list[Line]:
     """A page of the children where the path ends, and only the path's neighbours above that."""
     children = sorted(
         {*_children(vocabulary, parent), *path[:1]}, key=lambda iri: (vocabulary.label(iri).casefold(), iri)
@@ -68,7 +69,7 @@ def _lines(vocabulary: Vocabulary, parent: str, path: list[str], depth: int, sta
     lines = []
     for iri in shown:
         record = vocabulary.ledger.get(iri, parent)
-        mark = ("reviewed" if record.reviewer else record.source or "learned") if record and record.accepted else ""
+        mark = ("reviewed" if record.reviewed else record.source or "learned") if record and record.accepted else ""
         mark = "unlinked" if not parent and standing(vocabulary, iri).state is State.UNLINKED else mark
         count = len(vocabulary.links.children.get(iri, ()))
         lines.append(Line(depth, iri, vocabulary.label(iri), count, mark, is_open := [iri] == path[:1]))
@@ -77,10 +78,10 @@ def _lines(vocabulary: Vocabulary, parent: str, path: list[str], depth: int, sta
     return lines + [Line(depth, parent, hidden=left_out, is_open=not path)] * (left_out > 0)
 
 
-def _children(vocabulary: Vocabulary, parent: str) -> list[str]:
+def _children(vocabulary: Snapshot, parent: str) -> list[str]:
     links, concepts = vocabulary.links, vocabulary.concepts
     if parent:
         return [iri for iri in links.children.get(parent, ()) if iri in concepts]
-    heads = {*links.children, *vocabulary.tops, *(s.child for s in vocabulary.ledger if s.accepted and s.makes_top)}
+    heads = {*links.children, *vocabulary.tops, *vocabulary.our_tops}
     inside = (iri for iri in heads if iri in concepts and iri not in vocabulary.retired)
     return [iri for iri in inside if concepts.keys().isdisjoint(links.parents.get(iri, ()))]

@@ -6,20 +6,20 @@ from pathlib import Path
 from typing import Any
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.dataset import QUERIES, query_text
+from ontokom_kg.graph.dataset import QUERIES, Dataset, query_text
 from ontokom_kg.graph.files import export
 from ontokom_kg.graph.names import PREFIXES, XSD
-from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.undo import find_run
 from ontokom_kg.results import FORMATS, Table
 from ontokom_kg.store import WHOLE, Answer, Graphs
 from ontokom_kg.store.terms import Literal, sparql
+from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.workflows.undo import find_run
 
 NAMED = sorted(path.stem for path in (QUERIES / "named").glob("*.rq"))
 NUMBERS = {XSD.integer: int, XSD.decimal: float}
 
 
-def named_query(vocabulary: Vocabulary, name: str, concept: str | None, run: str | None) -> str:
+def named_query(dataset: Dataset, vocabulary: Snapshot, name: str, concept: str | None, run: str | None) -> str:
     if name not in NAMED:
         raise InputError(f"No query is called {name}. Choose one of {', '.join(NAMED)}.")
     text, values = query_text(f"named/{name}"), {}
@@ -29,10 +29,10 @@ def named_query(vocabulary: Vocabulary, name: str, concept: str | None, run: str
         values["concept"] = vocabulary.find(concept)
     if ":parameter:run>" in text:
         values["run"] = find_run(vocabulary.ledger, run or "last").iri
-    return in_language(vocabulary, vocabulary.dataset.fill(f"named/{name}", **values))
+    return in_language(vocabulary, dataset.fill(f"named/{name}", **values))
 
 
-def in_language(vocabulary: Vocabulary, query: str) -> str:
+def in_language(vocabulary: Snapshot, query: str) -> str:
     """The named queries are written for English labels."""
     return query.replace('"en")', f"{sparql(Literal(vocabulary.language))})")
 

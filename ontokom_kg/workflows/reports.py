@@ -7,18 +7,32 @@ from typing import Any
 
 from ontokom_kg.graph.read import states
 from ontokom_kg.graph.read.states import State
-from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.undo import history
 from ontokom_kg.results import Table
-from ontokom_kg.workflows.review import queue
+from ontokom_kg.suggestions.kinds import effect_of
+from ontokom_kg.suggestions.policy import running_precision
+from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.workflows.review.queue import waiting
+from ontokom_kg.workflows.wording import cnn_score, held, target_label
 from ontokom_kg.workspace import Workspace
 
 RUN_COLUMNS = ("run", "kind", "at", "by", "links", "queued", "undone_by")
+WHY_COLUMNS = (
+    "parent",
+    "parent_label",
+    "status",
+    "confidence",
+    "cnn",
+    "evidence",
+    "decided_by",
+    "decided_at",
+    "run",
+    "model",
+)
 
 
-def scan(workspace: Workspace, vocabulary: Vocabulary) -> Table:
+def scan(workspace: Workspace, vocabulary: Snapshot) -> Table:
     found = states.standings(vocabulary)
-    hints = states.hints(vocabulary, found)
+    hints = states.hints(workspace.dataset(fresh=False), vocabulary, found)
     more = dict.fromkeys(workspace.new_roots(vocabulary, found), "; it is new, so it gets suggestions for review")
     more |= {iri: f"; review only, as it has {hint.property}" for hint in hints for iri in hint.concepts}
     order = {state: position for position, state in enumerate(State)}
@@ -37,51 +51,27 @@ def counts(found: Mapping[str, states.Standing]) -> dict[str, Any]:
     return {"concepts": len(found)} | {str(s): tally[s] for s in State if tally[s] or s is State.UNLINKED}
 
 
-def why(vocabulary: Vocabulary, name: str) -> Table:
-    iri, runs = vocabulary.find(name), vocabulary.ledger.runs
+def why(now: Snapshot, name: str) -> Table:
+    iri, runs = now.find_recorded(name), now.ledger.runs
     rows = []
-    for s in sorted(vocabulary.ledger.of(iri), key=lambda s: not s.accepted):
-        status = "deleted by hand" if s.accepted and not vocabulary.holds(s) else str(s.status)
+    for s in sorted(now.ledger.of(iri), key=lambda s: not s.accepted):
+        status = "deleted by hand" if s.accepted and not now.holds(s) else str(s.status)
         decider, maker = runs.get(s.decided_in), runs.get(s.run)
         decided = (s.reviewer or (decider.person or f"{decider.kind} run" if decider else ""), s.decided_at)
         made = (maker.name, s.source or maker.model) if maker else ("", s.source)
-        evidence = "; ".join(filter(None, [s.held, s.evidence]))
-        rows.append((s.parent, vocabulary.label(s.parent), status, s.confidence, s.cnn, evidence, *decided, *made))
-    state, reason = states.standing(vocabulary, iri)
-    path = " > ".join(map(vocabulary.label, vocabulary.links.path(iri)))
-    summary = {"concept": iri, "label": vocabulary.label(iri), "state": f"{state}: {reason}", "path": path}
-    columns = (
-        "parent",
-        "parent_label",
-        "status",
-        "confidence",
-        "cnn",
-        "evidence",
-        "decided_by",
-        "decided_at",
-        "run",
-        "model",
-    )
-    return Table(columns, rows, summary, [] if rows else ["Nothing was ever suggested for it."])
+        evidence = "; ".join(filter(None, [held(now, s), s.evidence]))
+        rows.append((s.target, target_label(now, s), status, s.confidence, cnn_score(s), evidence, *decided, *made))
+    state = ": ".join(states.standing(now, iri)) if iri in now.concepts else "gone from the vocabulary"
+    path = " > ".join(map(now.label, now.links.path(iri)))
+    summary = {"concept": iri, "label": now.label(iri), "state": state, "path": path}
+    return Table(WHY_COLUMNS, rows, summary, [] if rows else ["Nothing was ever suggested for it."])
 
 
-def runs(vocabulary: Vocabulary) -> Table:
-    ledger = vocabulary.ledger
-    links = Counter(s.decided_in for s in ledger if s.accepted)
-    placed = {s.child for s in ledger if s.accepted}
-    queued = Counter(run for run, _ in {(s.run, s.child) for s in ledger if not s.decided_in and s.child not in placed})
-    undoers = {iri: run.name for iri, run in ledger.runs.items()}
+def runs(now: Snapshot) -> Table:
+    names = {iri: run.name for iri, run in now.ledger.runs.items()}
     rows = [
-        (
-            run.name,
-            run.kind,
-            run.at,
-            run.person or run.model,
-            links[run.iri],
-            queued[run.iri],
-            undoers.get(run.undone_by, ""),
-        )
-        for run in history(ledger)
+        (run.name, run.kind, run.at, run.person or run.model, run.links, run.queued, names.get(run.undone_by, ""))
+        for run in now.ledger.history()
     ]
     return Table(RUN_COLUMNS, rows)
 
@@ -89,9 +79,16 @@ def runs(vocabulary: Vocabulary) -> Table:
 def status(workspace: Workspace) -> Table:
     vocabulary, config = workspace.read(allow_empty=True), workspace.config
     summary = {"store": config.server or "embedded"} | counts(states.standings(vocabulary))
-    summary["links of ours"] = sum(map(vocabulary.holds, vocabulary.ledger))
-    summary["of them unreviewed"] = sum(not s.reviewer for s in vocabulary.ledger if vocabulary.holds(s))
-    summary["waiting for review"] = len(queue(vocabulary))
+    ours = [s for s in vocabulary.ledger if vocabulary.holds(s) and effect_of(s).adds]
+    summary["links of ours"] = len(ours)
+    summary["of them unreviewed"] = sum(not s.reviewed for s in ours)
+    summary["waiting for review"] = len(waiting(vocabulary))
+    right, judged = running_precision(vocabulary)
+    summary["running precision"] = (
+        f"{right / judged:.0%}: {right} of the last {judged} sure links that people judged"
+        if judged
+        else "no verdicts yet"
+    )
     pulse = workspace.recall("daemon") or {}
     summary |= {key: pulse[key] for key in ("last good pass", "last problem") if pulse.get(key)}
     summary |= {"daemon": "paused"} if workspace.recall("paused") else {}

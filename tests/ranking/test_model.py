@@ -13,15 +13,15 @@ from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.model import Model
 from ontokom_kg.types import Concept, Doubt, Encoders, Hierarchy, Verdict, quiet
 from ontokom_kg.vectors.words import WordVectors
-from ontokom_kg.workflows.suggest import survey
-from ontokom_kg.workspace import opened
+from ontokom_kg.workflows.load.command import opened_file
+from ontokom_kg.workflows.placing.survey import survey
 from tests.ranking.support import terms, train
 from tests.support import EXAMPLE
 
 
 @pytest.fixture(scope="module")
 def given(tmp_path_factory):
-    with opened(tmp_path_factory.mktemp("example"), quiet, EXAMPLE) as workspace:
+    with opened_file(tmp_path_factory.mktemp("example"), quiet, EXAMPLE) as workspace:
         return survey(workspace, workspace.read()).hierarchy, workspace.encoders("en")
 
 

@@ -5,12 +5,11 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ontokom_kg.graph.change import Change
-from ontokom_kg.graph.commit import commit
-from ontokom_kg.graph.records import Status, Suggestion
+from ontokom_kg.suggestions.change import Change
+from ontokom_kg.suggestions.record import Suggestion
 from tests.promises import assert_whole, links_in
 from tests.running import Daemon
-from tests.support import EX, concepts, link, states, stored, turtle, workspace
+from tests.support import EX, concepts, ledger, link, states, stored, turtle, workspace
 
 HOSTILE = "=<img src=x onerror=\"document.title='run'\"> & 'q' {{7*7}}"
 WAITING = ["first", "several", "searched", "summit", "refused", "regretted", "skipped", "bulk"]
@@ -31,12 +30,12 @@ def test_a_whole_review_by_keyboard(browser, any_project, tmp_path):
     text = concepts("top", "a", "b", "far", "kept", "wrong", *WAITING) + ":top skos:narrower :a, :b, :odd, :far ."
     project.load(turtle(tmp_path, f'{text} :odd a skos:Concept ; skos:prefLabel """{HOSTILE}"""@en .'))
     pending = [
-        Suggestion(EX + child, EX + parent, Status.PENDING, rank, (0.9 - place / 20) / rank, evidence=HOSTILE)
+        Suggestion(EX + child, EX + parent, rank=rank, confidence=(0.9 - place / 20) / rank, evidence=HOSTILE)
         for place, child in enumerate(WAITING)
         for rank, parent in enumerate(["a", "b", "odd"], 1)
     ]
     with workspace(project) as it:
-        commit(it.read(), lambda _: Change("enrich", pending))
+        it.commit(it.read(), lambda _: Change("enrich", pending))
     link(project, ("kept", "a"), ("wrong", "a"))
 
     with Daemon(project.folder, "serve", ONTOKOM_REVIEWER="the tester") as server:
@@ -100,4 +99,4 @@ def test_a_whole_review_by_keyboard(browser, any_project, tmp_path):
             "unlinked",
             "unlinked",
         ]
-        assert {record.reviewer for record in data.ledger if record.accepted} == {"the tester"}
+        assert {record.reviewer for record in ledger(project) if record.accepted} == {"the tester"}

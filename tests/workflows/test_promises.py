@@ -10,10 +10,10 @@ from ontokom_kg import CheckError, InputError, StoreError
 from ontokom_kg.config import LINKS_GRAPH
 from ontokom_kg.graph.names import OK, OWL, SKOS
 from ontokom_kg.graph.read import contents
-from ontokom_kg.workflows.enrich import enrich
-from ontokom_kg.workflows.suggest import survey
+from ontokom_kg.workflows.placing.enrich import enrich
+from ontokom_kg.workflows.placing.survey import survey
 from tests.promises import accepted_in, assert_no_cycle, assert_whole, links_in, records_in
-from tests.support import EX, edit, editing, stored, workspace
+from tests.support import EX, edit, editing, ledger, stored, workspace
 
 PARENTS = ["truck", "bus", "oak", "pine", "fern", "boat", "car", "van", "rose", "palm"]
 
@@ -104,8 +104,10 @@ class Story:
 
     def undo(self):
         before = stored(self.project)
-        if runs := [run.iri for run in before.ledger.runs.values() if run.kind == "enrich" and not run.undone_by]:
-            run = self.rng.choice(sorted(runs, key=lambda iri: before.ledger.runs[iri].at))
+        if runs := [
+            run.iri for run in ledger(self.project).runs.values() if run.kind == "enrich" and not run.undone_by
+        ]:
+            run = self.rng.choice(sorted(runs, key=lambda iri: ledger(self.project).runs[iri].at))
             asserted = {link for link, record in accepted_in(before.provenance).items() if record[OK.decidedIn] == run}
             self.project.undo(run)
             after = stored(self.project)

@@ -1,22 +1,23 @@
 """A view for Protégé: OWL 2 DL, with provenance as axiom annotations and a SKOS hierarchy as a class tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from ontokom_kg.graph.names import NOTE, OWL, RDF, RDFS, XSD, digest
-from ontokom_kg.graph.read.contents import Contents
-from ontokom_kg.graph.read.links import EVERY_WAY
+from ontokom_kg.graph.read.links import EVERY_WAY, link_of
 from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.records import Suggestion
-from ontokom_kg.store.terms import Literal, Triple, is_iri
+from ontokom_kg.store.terms import Literal, Term, Triple, is_iri
 
 RESERVED = (RDF.iri, RDFS.iri, OWL.iri, XSD.iri)
 PROPERTY_KINDS = (OWL.AnnotationProperty, OWL.ObjectProperty, OWL.DatatypeProperty)
 UNLOADABLE = (RDF.Statement, RDF.Seq, RDF.Bag, RDF.Alt)
 
 
-def for_protege(vocabulary: Vocabulary, data: Contents) -> set[Triple]:
+def for_protege(
+    vocabulary: Vocabulary, user: set[Triple], links: set[Triple], notes: Mapping[Triple, Mapping[str, Term]]
+) -> set[Triple]:
+    """`notes` has each statement of ours, with the annotations that it is to carry."""
     skos = {iri for iri in vocabulary.concepts if iri not in vocabulary.classes and iri not in vocabulary.proposed}
-    ours = {triple for triple in data.links if triple[0] not in vocabulary.categories}
+    ours = {triple for triple in links if triple[0] not in vocabulary.categories}
     for iri, concept in vocabulary.concepts.items():
         if concept.category:
             ours.add((iri, NOTE.category, Literal(concept.category)))
@@ -26,42 +27,33 @@ def for_protege(vocabulary: Vocabulary, data: Contents) -> set[Triple]:
         ours.update(
             (iri, RDFS.subClassOf, parent) for parent in skos.intersection(vocabulary.links.parents.get(iri, ()))
         )
-    labelled = {s for s, p, _ in data.user if p == RDFS.label}
+    labelled = {s for s, p, _ in user if p == RDFS.label}
     tag = vocabulary.tag or None
     ours.update(
         (iri, RDFS.label, Literal(label, tag)) for iri in skos - labelled if (label := vocabulary.concepts[iri].label)
     )
-    for suggestion in filter(vocabulary.holds, vocabulary.ledger):
-        ours.update(_annotations(vocabulary, suggestion, data.links))
+    for statement, said in notes.items():
+        if statement[0] in vocabulary.concepts:
+            ours.update(_annotations(statement, said, links))
 
-    triples = ours | (_loadable(data.user) if skos else data.user)
+    triples = ours | (_loadable(user) if skos else user)
     if not any(p == RDF.type and o == OWL.Ontology for _, p, o in triples):
         triples.add(("urn:ontokom:export", RDF.type, OWL.Ontology))
     # What an OWL file leaves undeclared may be declared in its imports, so only a thesaurus's terms are declared.
     return triples | set(_declarations(triples if skos else ours, triples))
 
 
-def _annotations(vocabulary: Vocabulary, suggestion: Suggestion, links: set[Triple]) -> Iterator[Triple]:
-    child, parent = suggestion.child, suggestion.parent
-    if suggestion.makes_top and parent != OWL.Thing:
-        axiom = next((t for t in EVERY_WAY.triples(child, suggestion.relation, parent) if t in links), None)
+def _annotations(statement: Triple, notes: Mapping[str, Term], links: set[Triple]) -> Iterator[Triple]:
+    concept, _, target = statement
+    if link_of(statement):
+        axiom: Triple = concept, RDFS.subClassOf, target
     else:
-        axiom = (child, RDFS.subClassOf, parent) if child in vocabulary.concepts else None
-    if axiom is None:
-        return
-    blank = "_:axiom" + digest(child, parent)
+        axiom = next((triple for triple in EVERY_WAY.triples(statement) if triple in links), statement)
+    blank = "_:axiom" + digest(*map(str, axiom))
     yield axiom
     yield blank, RDF.type, OWL.Axiom
     yield from zip([blank] * 3, (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget), axiom, strict=True)
-    yield blank, NOTE.confidence, Literal(f"{suggestion.confidence:.4f}", None, XSD.decimal)
-    runs = vocabulary.ledger.runs
-    notes = {
-        NOTE.model: suggestion.source or (runs[suggestion.run].model if suggestion.run in runs else ""),
-        NOTE.run: runs[suggestion.decided_in].name if suggestion.decided_in in runs else "",
-        NOTE.reviewer: suggestion.reviewer,
-        NOTE.evidence: suggestion.evidence,
-    }
-    yield from ((blank, name, Literal(text)) for name, text in notes.items() if text)
+    yield from ((blank, name, value) for name, value in notes.items())
 
 
 def _loadable(triples: set[Triple]) -> set[Triple]:

@@ -5,9 +5,6 @@ from typing import NamedTuple
 
 from ontokom_kg.config import LINKS_GRAPH
 from ontokom_kg.graph.dataset import JENA_DEFAULT, Dataset
-from ontokom_kg.graph.names import SCHEME
-from ontokom_kg.graph.read.links import EVERY_WAY
-from ontokom_kg.graph.records import Ledger
 from ontokom_kg.store import WHOLE, Graphs
 from ontokom_kg.store.terms import Triple
 
@@ -19,11 +16,10 @@ class Contents(NamedTuple):
     user: set[Triple]
     links: set[Triple]
     provenance: set[Triple]
-    ledger: Ledger
 
 
 def read(dataset: Dataset, additions: bool = False) -> Contents:
-    """With `additions`, the user's graphs are read only if our links lie among them."""
+    """With `additions`, the user's graphs are read only if our links lie among them, and then hold those too."""
     links_graph = LINKS_GRAPH if dataset.links == "default" else dataset.links
     users = [] if additions and not dataset.shared else dataset.user
     names = [name for name in dict.fromkeys([*users, links_graph, dataset.provenance]) if name != JENA_DEFAULT]
@@ -33,16 +29,6 @@ def read(dataset: Dataset, additions: bool = False) -> Contents:
         graphs[graph or ""].add((s, p, o))
     provenance = graphs[dataset.provenance]
     graphs[""] -= provenance  # some servers show every graph in the default one
-    ledger = Ledger.read(provenance)
     user = set().union(*(graphs[name] for name in ("", *users)))
     links = set() if links_graph in dataset.user else set(graphs[links_graph])
-    if dataset.shared:
-        links |= links_among(user, ledger)
-        user -= links
-    return Contents(dict(graphs), user, links, provenance, ledger)
-
-
-def links_among(triples: set[Triple], ledger: Ledger) -> set[Triple]:
-    """Those that we asserted, by our records."""
-    spelled = {triple for s in ledger if s.accepted for triple in EVERY_WAY.triples(s.child, s.relation, s.parent)}
-    return {t for t in triples if t in spelled or t[0] == SCHEME or t[0] in ledger.minted}
+    return Contents(dict(graphs), user, links, provenance)

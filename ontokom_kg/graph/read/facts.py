@@ -1,25 +1,51 @@
 """The triples that placing concepts depends on, read in one request and indexed by property."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ontokom_kg.config import Config
 from ontokom_kg.graph import names
+from ontokom_kg.graph.blanks import is_blank
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.names import OK, OWL, RDF, RDFS, SKOS, XL
+from ontokom_kg.graph.edits import Edit
+from ontokom_kg.graph.names import DCT, OK, OWL, RDF, RDFS, SKOS, XL
 from ontokom_kg.store.terms import Triple
 
 Pairs = dict[str, list[tuple[str, Any]]]
 INCOMING = (SKOS.narrower, SKOS.hasTopConcept, SKOS.related, OWL.disjointWith, OWL.equivalentClass, RDF.first)
+TERM_NOTES = (SKOS.example, SKOS.notation, DCT.source)  # what else we say about a term of ours
 
 
 @dataclass(frozen=True)
 class Facts:
     user: Pairs
     ours: Pairs
-    provenance: list[Triple]
+    shared: bool = False  # our links lie among the user's triples, so only our records tell them apart
+    _sets: dict[str, set[tuple[str, Any]]] = field(default_factory=dict, init=False, compare=False)
+
+    def user_states(self, triple: Triple) -> bool:
+        s, p, o = triple
+        if p not in self._sets:
+            self._sets[p] = set(self.user.get(p, ()))
+        return (s, o) in self._sets[p]
+
+    def with_ours(self, added: Collection[Triple], removed: Collection[Triple]) -> "Facts":
+        """The facts once our links graph has been changed so."""
+        user = _changed(self.user, added, removed) if self.shared else self.user
+        return replace(self, user=user, ours=_changed(self.ours, added, removed))
+
+    def edited(self, edit: Edit, config: Config) -> "Facts":
+        """The facts once the user's graphs have been edited so."""
+        read = {RDF.type, *properties(config)}
+        parts = self.user, self.ours
+        if edit.blanks:  # each reading names them anew
+            parts = _without_blanks(self.user), _without_blanks(self.ours)
+        added = [(s, p, o) for s, p, o, _ in (*edit.adds, *edit.kept_blanks) if p in read and o != RDF.Statement]
+        removed = [quad[:3] for quad in edit.removes]
+        ours = _changed(parts[1], (), removed) if self.shared else self.ours
+        return replace(self, user=_changed(parts[0], added, removed), ours=ours)
 
     def pairs(self, *properties: str) -> Iterator[tuple[str, Any]]:
         for name in properties:
@@ -40,6 +66,24 @@ class Facts:
             yield subject, list(members.values())
 
 
+def _changed(part: Pairs, added: Iterable[Triple], removed: Iterable[Triple]) -> Pairs:
+    """A copy that shares the lists of all other properties."""
+    changed: dict[str, dict[tuple[str, Any], None]] = {}
+    for triples, is_added in ((removed, False), (added, True)):
+        for s, p, o in triples:
+            if p not in changed:
+                changed[p] = dict.fromkeys(part.get(p, ()))
+            if is_added:
+                changed[p][s, o] = None
+            else:
+                changed[p].pop((s, o), None)
+    return part | {name: list(pairs) for name, pairs in changed.items()}
+
+
+def _without_blanks(part: Pairs) -> Pairs:
+    return {name: [(s, o) for s, o in pairs if not (is_blank(s) or is_blank(o))] for name, pairs in part.items()}
+
+
 def outgoing(config: Config) -> list[str]:
     """The properties of a concept that decide where it stands and what may lie above it."""
     standard = (RDF.type, SKOS.broader, RDFS.subClassOf, SKOS.topConceptOf, SKOS.inScheme, SKOS.related)
@@ -57,16 +101,18 @@ def properties(config: Config) -> list[str]:
 
 def query(dataset: Dataset, queue: bool) -> str:
     """The `queue` of pending suggestions can be half of all there is to read, and only a write or a review needs it."""
-    return dataset.fill("facts", properties=properties(dataset.config), skipped=RDF.nil if queue else OK.Pending)
+    wanted = [*properties(dataset.config), *(TERM_NOTES if dataset.shared else ())]
+    return dataset.fill("facts", properties=wanted, skipped=RDF.nil if queue else OK.Pending)
 
 
-def read(dataset: Dataset, queue: bool = True) -> Facts:
-    facts = Facts(defaultdict(list), defaultdict(list), [])
+def read(dataset: Dataset, queue: bool = True) -> tuple[Facts, list[Triple]]:
+    """The facts, and our provenance."""
+    facts, provenance = Facts(defaultdict(list), defaultdict(list), dataset.shared), []
     for s, p, o, part in dataset.store.query(query(dataset, queue), dataset.apart).rows:
         if part is None:
             facts.user[p].append((s, o))
         elif part.value == "links":
             facts.ours[p].append((s, o))
         else:
-            facts.provenance.append((s, p, o))
-    return facts
+            provenance.append((s, p, o))
+    return facts, provenance

@@ -87,14 +87,31 @@ class Convention(NamedTuple):
 
         return cls(*directions(SKOS.broader, SKOS.narrower), *directions(SKOS.topConceptOf, SKOS.hasTopConcept))
 
-    def triples(self, child: str, relation: str, parent: str) -> list[Triple]:
-        if relation == RDFS.subClassOf:
-            return [(child, relation, parent)]
-        up, down, inverse = (*self[:2], SKOS.narrower) if relation == SKOS.broader else (*self[2:], SKOS.hasTopConcept)
-        return list(compress([(child, relation, parent), (parent, inverse, child)], (up, down)))
+    def triples(self, statement: Triple) -> list[Triple]:
+        """A statement, which goes from a concept to its parent or scheme, in the directions that are written."""
+        concept, relation, target = statement
+        if relation == SKOS.broader:
+            up, down, inverse = self.broader, self.narrower, SKOS.narrower
+        elif relation == SKOS.topConceptOf:
+            up, down, inverse = self.top_concept_of, self.has_top_concept, SKOS.hasTopConcept
+        else:
+            return [statement]
+        return list(compress([statement, (str(target), inverse, concept)], (up, down)))
 
 
 EVERY_WAY = Convention(True, True, True, True)
+
+
+def link_of(statement: Triple) -> Link | None:
+    """The child and the parent, if the statement gives a concept one."""
+    concept, relation, target = statement
+    if relation in (SKOS.broader, RDFS.subClassOf) and is_iri(target) and target not in NO_PARENT:
+        return concept, str(target)
+    return None
+
+
+def makes_top(statement: Triple) -> bool:
+    return statement[1] == SKOS.topConceptOf or statement[1:] == (RDFS.subClassOf, OWL.Thing)
 
 
 def stated(part: Pairs) -> set[Link]:

@@ -7,10 +7,10 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from ontokom_kg.errors import InputError
+from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.names import DCT, OIO, local_name
 from ontokom_kg.graph.read.links import NOTHING, grouped
 from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.records import CHOSEN
 
 SAMPLE = 1000
 DESCRIPTIVE = (DCT.iri, OIO.iri, "http://purl.org/dc/elements/", "http://xmlns.com/foaf/")
@@ -24,6 +24,9 @@ class State(StrEnum):
     DEPRECATED = "deprecated"
     STUB = "stub"
     PROPOSED = "proposed"
+
+
+OPEN = (State.UNLINKED, State.ROOT, State.PROPOSED)  # a concept in one of these can be given a place
 
 
 class Standing(NamedTuple):
@@ -42,11 +45,10 @@ def standing(vocabulary: Vocabulary, iri: str) -> Standing:
         return Standing(State.LINKED, "under " + ", ".join(sorted(map(vocabulary.label, parents))))
     if iri in vocabulary.tops:
         return Standing(State.TOP, "declared a top concept")
-    for suggestion in filter(vocabulary.holds, vocabulary.ledger.of(iri)):
-        if suggestion.makes_top:
-            return Standing(State.TOP, f"made a top concept by {suggestion.reviewer}")
-        if vocabulary.is_live(suggestion.parent):
-            return Standing(State.LINKED, f"under {vocabulary.label(suggestion.parent)}, by a link of ours")
+    if iri in vocabulary.our_tops:
+        return Standing(State.TOP, "made a top concept by a reviewer")
+    if ours := sorted(filter(vocabulary.is_live, vocabulary.links.parents.get(iri, ()))):
+        return Standing(State.LINKED, f"under {', '.join(map(vocabulary.label, ours))}, by a link of ours")
     if iri in vocabulary.placed:
         return Standing(State.LINKED, vocabulary.placed[iri])
     if children := _given_children(vocabulary, iri):
@@ -57,8 +59,8 @@ def standing(vocabulary: Vocabulary, iri: str) -> Standing:
 def _given_children(vocabulary: Vocabulary, iri: str) -> int:
     """Children by the user's links or by seeds. One that a scorer put there makes no root, reviewed or not."""
     own = vocabulary.own.children.get(iri, NOTHING)
-    records = (vocabulary.ledger.get(child, iri) for child in vocabulary.links.children.get(iri, NOTHING) - own)
-    return len(own) + sum(1 for record in records if record and record.source not in ("", CHOSEN))
+    ours = vocabulary.links.children.get(iri, NOTHING) - own
+    return len(own) + sum((child, iri) in vocabulary.seeded for child in ours)
 
 
 def standings(vocabulary: Vocabulary) -> dict[str, Standing]:
@@ -66,7 +68,7 @@ def standings(vocabulary: Vocabulary) -> dict[str, Standing]:
 
 
 def require_concepts(vocabulary: Vocabulary, where: str, next_step: str) -> Vocabulary:
-    config = vocabulary.dataset.config
+    config = vocabulary.config
     if not vocabulary.concepts:
         limits = " Check `graph` and `scheme` in the config." if config.graph or config.scheme else ""
         raise InputError(f"Found no skos:Concept or owl:Class in {where}. {next_step}{limits}")
@@ -94,15 +96,15 @@ class Hint(NamedTuple):
         )
 
 
-def hints(vocabulary: Vocabulary, states: dict[str, Standing]) -> list[Hint]:
+def hints(dataset: Dataset, vocabulary: Vocabulary, states: dict[str, Standing]) -> list[Hint]:
     parentless = {iri for iri, (state, _) in states.items() if state is State.UNLINKED}
     linked = [iri for iri, (state, _) in states.items() if state is State.LINKED and iri in vocabulary.own.parents]
     if not parentless or not linked:
         return []
     sample = set(random.Random(0).sample(linked, min(len(linked), SAMPLE)))
-    config = vocabulary.dataset.config
+    config = vocabulary.config
     known = {*config.ignored_properties, *config.label_properties, *config.definition_properties}
-    rows = vocabulary.dataset.select("pointers", concepts=sorted(parentless | sample))
+    rows = dataset.select("pointers", concepts=sorted(parentless | sample))
     among_linked = Counter(name for iri, name in rows if iri in sample)
     found = []
     for name, concepts in sorted(grouped((name, iri) for iri, name in rows if iri in parentless).items()):

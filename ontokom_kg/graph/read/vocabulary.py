@@ -1,16 +1,18 @@
-"""One moment's state of a vocabulary: its concepts, their links, and our records about them."""
+"""One moment's state of a vocabulary: its concepts and their links. It is a value, and holds no store."""
 
 from collections import defaultdict
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
+from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS, digest, folded, local_name, mint
+from ontokom_kg.graph.names import OK, OWL, RDF, RDFS, SKOS, folded, local_name
 from ontokom_kg.graph.read import concepts as concept_reader
-from ontokom_kg.graph.read import facts as fact_reader
-from ontokom_kg.graph.read.facts import INCOMING, Facts
+from ontokom_kg.graph.read.facts import INCOMING, Facts, outgoing
 from ontokom_kg.graph.read.links import (
+    EVERY_WAY,
     NOTHING,
     Convention,
     Link,
@@ -18,18 +20,29 @@ from ontokom_kg.graph.read.links import (
     disjoint_groups,
     grouped,
     implied,
+    makes_top,
     stated,
 )
 from ontokom_kg.graph.read.texts import MAX_LABEL, Texts, label_from_iri
-from ontokom_kg.graph.records import IMPLIED, Ledger, Status, Suggestion, decision_facts
 from ontokom_kg.reachability import reach
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.types import Concept
 
 
+class Ours(NamedTuple):
+    """What our records claim among the facts."""
+
+    statements: Collection[Triple] = ()  # that we assert
+    adopted: Collection[Triple] = ()  # that were ours, and are the user's now
+    seeded: Collection[Link] = ()  # links of ours that no scorer or reviewer chose
+    minted: Collection[str] = ()  # concepts and categories
+    proposals: Mapping[str, Concept] = {}
+
+
 @dataclass(frozen=True)
 class Vocabulary:
-    dataset: Dataset
+    config: Config
+    facts: Facts
     concepts: dict[str, Concept]  # sorted by IRI; retired concepts, stubs and proposals too
     classes: set[str]
     language: str
@@ -38,7 +51,10 @@ class Vocabulary:
     stubs: dict[str, str]
     placed: dict[str, str]  # placed by something other than a parent
     proposed: set[str]
+    terms: set[str]  # the concepts that we minted, and that the user's graphs do not declare
     tops: set[str]  # declared by the user
+    our_tops: set[str]
+    seeded: set[Link]
     own: Links  # the user's links
     links: Links  # the user's and ours
     related: dict[str, frozenset[str]]
@@ -47,7 +63,6 @@ class Vocabulary:
     categories: dict[str, str]  # the names of those that we made
     category_of: dict[str, str]
     convention: Convention
-    ledger: Ledger
     structure: set[Triple]  # what the guard of a write compares
 
     def label(self, iri: str) -> str:
@@ -57,33 +72,21 @@ class Vocabulary:
     def is_live(self, iri: str) -> bool:
         return iri in self.concepts and iri not in self.retired and iri not in self.stubs
 
-    def new_iri(self, label: str) -> str:
-        """The IRI of a concept that we add. It is never that of one of the user's."""
-        iri = mint(self.dataset.config.namespace, label)
-        taken = iri in self.concepts and iri not in self.ledger.minted and iri not in self.proposed
-        return f"{iri}_{digest(folded(label), size=8)}" if taken else iri
-
     def relation(self, child: str) -> str:
         return RDFS.subClassOf if child in self.classes else SKOS.broader
 
-    def holds(self, suggestion: Suggestion) -> bool:
-        """Whether the suggestion is accepted and its link still stands in the store."""
-        child, parent = suggestion.child, suggestion.parent
-        if suggestion.makes_top:
-            spellings = ((child, suggestion.relation, parent), (parent, SKOS.hasTopConcept, child))
-            return suggestion.accepted and any(triple in self.structure for triple in spellings)
-        return suggestion.accepted and (child, parent) in self.links
+    def has(self, statement: Triple) -> bool:
+        """Whether the user's graphs or ours state it, in either direction."""
+        return any(triple in self.structure for triple in EVERY_WAY.triples(statement))
 
-    def was_overruled(self, concept: str) -> bool:
-        """Whether a link of the concept was rejected, undone or deleted by hand. Then only a review may place it."""
-        decided = (s for s in self.ledger.of(concept) if s.status is not Status.PENDING and s.held != IMPLIED)
-        return not all(map(self.holds, decided))
-
-    def stamp(self, concept: str) -> str:
-        """Changes when someone moves, retires, deletes or decides on the concept."""
-        decided = sorted(f"{s.parent} {s.status} {s.decided_in}" for s in self.ledger.of(concept) if s.decided_in)
-        marks = self.is_live(concept), concept in self.tops, concept in self.placed, concept in self.own.children
-        return "v" + digest(str(marks), *decided, *sorted(self.links.parents.get(concept, ())), size=8)
+    def places(self, concept: str) -> set[str]:
+        """All that the user's own triples do to place a concept: its parents, and a mark for each other way."""
+        places = set(self.own.parents.get(concept, ()))
+        if concept in self.tops:
+            places.add(OK.Top)
+        if concept in self.placed:
+            places.add(OK.Placed)
+        return places
 
     @property
     def is_owl(self) -> bool:
@@ -112,16 +115,10 @@ class Vocabulary:
         raise InputError(f'No concept has the IRI or label "{name}". `ontokom scan` lists them.')
 
 
-def read(dataset: Dataset, queue: bool = True) -> Vocabulary:
-    return build(dataset, fact_reader.read(dataset, queue))
-
-
-def build(dataset: Dataset, facts: Facts) -> Vocabulary:
-    config = dataset.config
-    ledger = Ledger.read(facts.provenance)
-    accepted = {(s.child, s.parent) for s in ledger if s.accepted}
+def build(config: Config, facts: Facts, claimed: Ours) -> Vocabulary:
+    accepted = {(concept, str(target)) for concept, _, target in claimed.statements}
     users, ours = stated(facts.user), stated(facts.ours)
-    own = (users - accepted if dataset.shared else users) | (ours - accepted) | implied(facts)
+    own = (users - accepted if facts.shared else users) | (ours - accepted) | implied(facts)
     own_links = Links(own)
     links = Links(own | users | ours) if accepted else own_links
     skos, classes = concept_reader.concepts_and_classes(facts, links)
@@ -133,7 +130,7 @@ def build(dataset: Dataset, facts: Facts) -> Vocabulary:
     live = members - retired.keys()
     if 2 * len(live & texts.labels.keys()) < len(live):
         texts.labels = {iri: label_from_iri(iri) for iri in members} | texts.labels
-    collections = {s for s, o in facts.pairs(RDF.type) if o == SKOS.Collection and s in ledger.minted}
+    collections = {s for s, o in facts.pairs(RDF.type) if o == SKOS.Collection and s in claimed.minted}
     categories = {s: str(o) for s, o in facts.pairs(SKOS.prefLabel) if s in collections}
     category_of = {member: category for category, member in facts.pairs(SKOS.member) if category in categories}
     concepts = {
@@ -147,16 +144,27 @@ def build(dataset: Dataset, facts: Facts) -> Vocabulary:
         )
         for iri in members
     }
-    proposed = ledger.proposals.keys() - skos - classes
+    proposed = claimed.proposals.keys() - skos - classes
     if len(classes) > len(skos):
         classes |= proposed
-    concepts |= {iri: ledger.proposals[iri][0] for iri in proposed}
+    concepts |= {iri: claimed.proposals[iri] for iri in proposed}
     disjoint = defaultdict(list)
     for group in disjoint_groups(facts):
         for member in group:
             disjoint[member].append(group)
+    structure = set(facts.triples({*outgoing(config), *INCOMING}))
+    terms = members.intersection(claimed.minted)
+    if terms and not facts.shared:
+        terms.difference_update(subject for subject, _ in facts.user.get(RDF.type, ()))
+    own_tops = {
+        concept
+        for concept, scheme in tops
+        if (concept, scheme) not in accepted
+        or (not facts.shared and any(map(facts.user_states, EVERY_WAY.triples((concept, SKOS.topConceptOf, scheme)))))
+    }
     return Vocabulary(
-        dataset=dataset,
+        config=config,
+        facts=facts,
         concepts=dict(sorted(concepts.items())),
         classes=classes & concepts.keys(),
         language=texts.language,
@@ -165,7 +173,14 @@ def build(dataset: Dataset, facts: Facts) -> Vocabulary:
         stubs={iri: flaw for iri, concept in concepts.items() if (flaw := _flaw(concept))},
         placed=_placed(facts, links, config.placed_by),
         proposed=proposed,
-        tops={concept for concept, _ in tops - accepted},
+        terms=terms,
+        tops=own_tops,
+        our_tops={
+            statement[0]
+            for statement in (*claimed.statements, *claimed.adopted)
+            if makes_top(statement) and not structure.isdisjoint(EVERY_WAY.triples(statement))
+        },
+        seeded=set(claimed.seeded),
         own=own_links,
         links=links,
         related=_both_ways(facts, SKOS.related),
@@ -174,8 +189,7 @@ def build(dataset: Dataset, facts: Facts) -> Vocabulary:
         categories=categories,
         category_of=category_of,
         convention=Convention.of(facts),
-        ledger=ledger,
-        structure={*facts.triples({*fact_reader.outgoing(config), *INCOMING}), *decision_facts(facts.provenance)},
+        structure=structure,
     )
 
 

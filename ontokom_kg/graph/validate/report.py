@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ontokom_kg.graph.names import OK, RDF
-from ontokom_kg.graph.read import contents, facts
+from ontokom_kg.graph.read import facts
+from ontokom_kg.graph.read.contents import Contents
 from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.validate import shacl
 from ontokom_kg.graph.validate.shacl import Finding
@@ -15,10 +16,9 @@ COLUMNS = ("severity", "origin", "shape", "concept", "label", "message")
 SEVERITIES = ["violation", "warning", "info"]
 
 
-def validate(vocabulary: Vocabulary, shapes: Sequence[Path], reason: bool, strict: bool) -> Table:
-    config = vocabulary.dataset.config
+def validate(vocabulary: Vocabulary, data: Contents, shapes: Sequence[Path], reason: bool, strict: bool) -> Table:
+    config = vocabulary.config
     theirs = shacl.read_shapes(shapes)
-    data = contents.read(vocabulary.dataset)
     relevant = {*facts.properties(config), RDF.type, OK.status, OK.child, OK.parent, OK.relation}
 
     def findings(triples: set[Triple]) -> list[Finding]:
@@ -62,6 +62,7 @@ def validate(vocabulary: Vocabulary, shapes: Sequence[Path], reason: bool, stric
 def _our_links(vocabulary: Vocabulary, finding: Finding) -> str:
     """The links of ours on the way up from an unsatisfiable class."""
     above = sorted(vocabulary.links.above(finding.focus)) if finding.shape == "Unsatisfiable" else []
-    ours = [s for concept in above for s in vocabulary.ledger.of(concept) if vocabulary.holds(s)]
-    named = ", ".join(f'"{vocabulary.label(s.child)}" under "{vocabulary.label(s.parent)}"' for s in ours)
+    links = [(child, parent) for child in above for parent in sorted(vocabulary.links.parents.get(child, ()))]
+    ours = [map(vocabulary.label, link) for link in links if link not in vocabulary.own]
+    named = ", ".join(f'"{child}" under "{parent}"' for child, parent in ours)
     return f"; our links on its way up: {named}" if named else ""

@@ -5,22 +5,24 @@ from collections.abc import Sequence
 
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus.seeds import Seed, tidy
-from ontokom_kg.graph.change import Change
-from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.records import IMPLIED, Status, Suggestion
+from ontokom_kg.graph.names import folded
+from ontokom_kg.graph.reasons import Reason, because
+from ontokom_kg.suggestions.change import Change, categorized, minted, proposed
+from ontokom_kg.suggestions.record import Status, Suggestion
+from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Concept
 from ontokom_kg.vectors.categories import nearest_categories
 from ontokom_kg.workflows.learn.draft import Draft
 
 
-def is_draft(vocabulary: Vocabulary) -> bool:
+def is_draft(vocabulary: Snapshot) -> bool:
     """Whether `learn` made every concept there is."""
-    runs, minted = vocabulary.ledger.runs, vocabulary.ledger.minted
+    runs, terms = vocabulary.ledger.runs, vocabulary.ledger.terms
     learned = {iri for iri, run in runs.items() if run.kind == "learn"}
-    return all(minted.get(iri) in learned for iri in vocabulary.concepts.keys() - vocabulary.proposed)
+    return all(iri in terms and terms[iri].run in learned for iri in vocabulary.concepts.keys() - vocabulary.proposed)
 
 
-def concepts_of(vocabulary: Vocabulary, draft: Draft) -> list[Concept]:
+def concepts_of(vocabulary: Snapshot, draft: Draft) -> list[Concept]:
     """Each term's concept: the vocabulary's if that has it in any spelling ("Galaxies"), else a new one."""
     known = vocabulary.concepts.values()
     by_stems = {english.stems(name): concept for concept in known for name in concept.synonyms}
@@ -38,9 +40,14 @@ def concepts_of(vocabulary: Vocabulary, draft: Draft) -> list[Concept]:
     return [concepts[keeper] for keeper in draft.seeding.keepers]
 
 
-def change(vocabulary: Vocabulary, draft: Draft) -> Change:
+def change(vocabulary: Snapshot, draft: Draft) -> Change:
     concepts = concepts_of(vocabulary, draft)
     seeds = {(concepts[seed.child].iri, concepts[seed.parent].iri): seed for seed in draft.seeding.seeds}
+    unwanted = {
+        concept.iri for concept in concepts if folded(concept.label) in vocabulary.discarded
+    } - vocabulary.concepts.keys()
+    wanted = [concept for concept in concepts if concept.iri not in unwanted]
+    seeds = {link: seed for link, seed in seeds.items() if unwanted.isdisjoint(link)}
     if not is_draft(vocabulary):
         offers = [
             _suggestion(child, parent, seed, Status.PENDING)
@@ -48,7 +55,7 @@ def change(vocabulary: Vocabulary, draft: Draft) -> Change:
             if child != parent and vocabulary.is_live(parent) and parent not in vocabulary.proposed
             if not (vocabulary.links.parents.get(child) or child in vocabulary.tops or child in vocabulary.retired)
         ]
-        return Change("learn", offers, proposals=concepts)
+        return Change("learn", offers, terms=proposed(vocabulary, wanted))
 
     # An earlier draft's links stand, except for unreviewed seeds that the new links imply.
     seeds = {link: seed for link, seed in seeds.items() if not vocabulary.was_overruled(link[0])}
@@ -56,18 +63,18 @@ def change(vocabulary: Vocabulary, draft: Draft) -> Change:
     kept = set(tidy([*earlier, *seeds]))
     implied = (vocabulary.ledger.get(*link) for link in earlier if link not in kept)
     withdrawn = [
-        old._replace(status=Status.UNDONE, held=IMPLIED, decided_in="")
+        old.decided(Status.UNDONE, held=because(Reason.IMPLIED))
         for old in implied
-        if old and old.source and not old.reviewer
+        if old and old.source and not old.reviewed
     ]
     new = [link for link in seeds if link in kept and link not in vocabulary.links]
-    return Change(
-        "learn",
-        [*withdrawn, *(_suggestion(*link, seeds[link], Status.ACCEPTED) for link in new)],
-        concepts=concepts,
-        as_classes=draft.options.model == "owl" if draft.options.model else None,
-        categories=_categories(vocabulary, concepts, draft),
-    )
+    terms = minted(vocabulary, wanted, draft.options.model == "owl" if draft.options.model else None)
+    members = {
+        name: [iri for iri in iris if iri not in unwanted]
+        for name, iris in _categories(vocabulary, concepts, draft).items()
+    }
+    seeded = [_suggestion(*link, seeds[link], Status.ACCEPTED) for link in new]
+    return Change("learn", [*withdrawn, *seeded], terms=terms | categorized(vocabulary, members))
 
 
 def _suggestion(child: str, parent: str, seed: Seed, status: Status) -> Suggestion:
@@ -75,7 +82,7 @@ def _suggestion(child: str, parent: str, seed: Seed, status: Status) -> Suggesti
     return Suggestion(child, parent, status, evidence=evidence, source=seed.source)
 
 
-def _categories(vocabulary: Vocabulary, concepts: Sequence[Concept], draft: Draft) -> dict[str, list[str]]:
+def _categories(vocabulary: Snapshot, concepts: Sequence[Concept], draft: Draft) -> dict[str, list[str]]:
     """The draft's categories. Concepts learned from other text join the nearest."""
     names, members, _ = draft.categories
     category = {concept.iri: members[keeper] for concept, keeper in zip(concepts, draft.seeding.keepers, strict=True)}

@@ -13,18 +13,17 @@ from filelock import FileLock, Timeout
 
 from ontokom_kg import config as settings
 from ontokom_kg.errors import InputError, MissingError
-from ontokom_kg.graph.change import Change
-from ontokom_kg.graph.commit import commit
-from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.ranking.features.concepts import describe
 from ontokom_kg.ranking.scorers import parts_of
 from ontokom_kg.results import Table
+from ontokom_kg.suggestions.change import Change, categorized
+from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.vectors.categories import find_categories
-from ontokom_kg.workflows.enrich import enrich
 from ontokom_kg.workflows.learn import changes
 from ontokom_kg.workflows.learn.draft import Draft
 from ontokom_kg.workflows.learn.options import Options
 from ontokom_kg.workflows.learn.report import write_report
+from ontokom_kg.workflows.placing.enrich import enrich
 from ontokom_kg.workspace import Workspace
 
 STAGES = "learned"
@@ -64,20 +63,25 @@ def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
     with _draft(workspace, corpus, options) as draft:
         seeds = draft.seeding.seeds  # the long work, after which the store may have moved on
         workspace.progress("Validating and writing", 0, 0)
-        seeded = commit(workspace.read(allow_empty=True), lambda vocabulary: changes.change(vocabulary, draft))
+        seeded = workspace.commit(
+            workspace.read(allow_empty=True), lambda vocabulary: changes.change(vocabulary, draft)
+        )
         placed = _place(workspace, draft)
         now = workspace.read()
-        concepts = list(dict.fromkeys(changes.concepts_of(now, draft)))
+        concepts = [c for c in dict.fromkeys(changes.concepts_of(now, draft)) if c.iri in now.concepts]
         report = Path(options.report or draft.root / "report.html")
         write_report(report, draft, now, concepts)
 
         summary: dict[str, Any] = {"run": seeded.run and seeded.run.name, **_reading(draft), "terms": len(draft.terms)}
-        summary |= {"new concepts": len(seeded.change.concepts), "categories": len(draft.categories.names)}
+        summary |= {
+            "new concepts": len(seeded.now.terms - seeded.before.terms),
+            "categories": len(draft.categories.names),
+        }
         notes = [*draft.notes, *(note for note in placed.notes if not (seeded.run and note.startswith("Nothing new")))]
         if changes.is_draft(now):
             summary |= {f"{source} links": count for source, count in sorted(Counter(s.source for s in seeds).items())}
         else:
-            summary["proposed concepts"] = len(seeded.change.proposals)
+            summary["proposed concepts"] = len(seeded.now.proposed - seeded.before.proposed)
             notes.append(
                 "The project has a vocabulary, so the terms that it lacks are only proposed. See `ontokom review`."
             )
@@ -95,7 +99,7 @@ def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
         )
 
 
-def _check(workspace: Workspace, vocabulary: Vocabulary, options: Options) -> None:
+def _check(workspace: Workspace, vocabulary: Snapshot, options: Options) -> None:
     """Whatever can be refused is refused before hours of work."""
     parts_of(workspace.config.scorer)
     if not vocabulary.concepts:
@@ -128,7 +132,7 @@ def _place(workspace: Workspace, draft: Draft) -> Table:
     return enrich(Workspace(workspace.folder, config, workspace.store, workspace.progress))
 
 
-def _source(vocabulary: Vocabulary, child: str, parent: str) -> str:
+def _source(vocabulary: Snapshot, child: str, parent: str) -> str:
     record = vocabulary.ledger.get(child, parent)
     return (record.source or "ranker") if record else "vocabulary" if parent else ""
 
@@ -151,13 +155,13 @@ def categorize(workspace: Workspace, **given: Any) -> Table:
         (names[member], concept.iri, concept.label) for member, concept in zip(members, concepts, strict=True)
     )
 
-    def plan(current: Vocabulary) -> Change:
+    def plan(current: Snapshot) -> Change:
         categories: dict[str, list[str]] = {}
         for name, iri, _ in rows:
             if current.is_live(iri):
                 categories.setdefault(name, []).append(iri)
-        return Change("categorize", categories=categories)
+        return Change("categorize", terms=categorized(current, categories))
 
-    run = commit(vocabulary, plan).run
+    run = workspace.commit(vocabulary, plan).run
     summary = {"run": run and run.name, "concepts": len(concepts), "categories": len(names)}
     return Table(("category", "concept", "label"), rows, summary, [] if run else ["Nothing new: nothing was written."])

@@ -9,8 +9,8 @@ import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from ontokom_kg.arrays import Floats, unit
-from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.safe_writing import replacing
+from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Concept
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.vectors.files import saved
@@ -25,7 +25,7 @@ _INDICES = {"dunn": "Dunn (higher is better)", "davies_bouldin": "Davies-Bouldin
 }
 
 
-def write_report(path: Path, draft: Draft, vocabulary: Vocabulary, concepts: Sequence[Concept]) -> None:
+def write_report(path: Path, draft: Draft, vocabulary: Snapshot, concepts: Sequence[Concept]) -> None:
     draft.progress("Drawing the report", 0, 0)
     names, members, validity = draft.categories
     labels = [term.label for term in draft.terms]
@@ -100,7 +100,7 @@ def _offsets(draft: Draft) -> dict[str, Any]:
     return {"offsets": _map(draft, "offsets", offsets, labels, members), "offset_groups": groups}
 
 
-def _tree(vocabulary: Vocabulary, concepts: Sequence[Concept]) -> dict[str, Any]:
+def _tree(vocabulary: Snapshot, concepts: Sequence[Concept]) -> dict[str, Any]:
     """The links among the terms' concepts, depth first. A concept's children are listed under its first parent only."""
     by_iri = {concept.iri: concept for concept in concepts}
 

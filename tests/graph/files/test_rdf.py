@@ -166,7 +166,7 @@ def test_loading_a_file_again_adds_only_what_is_new(any_project, tmp_path):
 
 def test_a_file_may_add_to_concepts_that_the_store_has(project, tmp_path):
     project.load(turtle(tmp_path, concepts("a", "b")))
-    project.load(turtle(tmp_path, ":a skos:broader :b ."))
+    project.load(turtle(tmp_path, ":a skos:broader :b .", "links.ttl"))
     assert states(project.scan()) == {"a": "linked", "b": "root"}
 
 

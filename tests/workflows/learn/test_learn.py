@@ -119,7 +119,8 @@ def test_more_text_grows_the_draft_and_replaces_a_link_that_became_redundant(pro
     assert ("piccolo", "flute") in found and not {("piccolo", "instrument"), ("flute", "instrument")} & found.keys()
     assert not len(project.validate(strict=True))
     second = next(row["run"] for row in project.status() if row["kind"] == "learn")
-    assert "categorize" in project.undo(second).notes[0]
+    project.undo(second)
+    assert project.query("SELECT ?category { ?category skos:member/skos:prefLabel 'piccolo'@en }").rows
     assert project.why("piccolo").summary["path"] == "instrument > piccolo"
 
 

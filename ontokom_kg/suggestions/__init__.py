@@ -1,0 +1,1 @@
+"""What we suggest, what people decide, and how both follow a vocabulary that keeps changing."""

@@ -1,0 +1,1 @@
+"""Loads vocabulary files, term lists and backups."""

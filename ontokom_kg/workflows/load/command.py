@@ -1,0 +1,166 @@
+"""`load`. All files are read and checked first, so that a failure leaves nothing behind."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph.dataset import Dataset
+from ontokom_kg.graph.edits import to_oxigraph
+from ontokom_kg.graph.files import limits, sheets
+from ontokom_kg.graph.files.copies import About, key_of
+from ontokom_kg.graph.read import states
+from ontokom_kg.results import Table
+from ontokom_kg.store import DEFAULT_GRAPH
+from ontokom_kg.store.terms import node
+from ontokom_kg.suggestions.change import Change
+from ontokom_kg.suggestions.commit import Outcome, new_run, new_run_name
+from ontokom_kg.suggestions.journal import Journal
+from ontokom_kg.suggestions.ledger import run_triples
+from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.types import Progress
+from ontokom_kg.workflows import reports, wording
+from ontokom_kg.workflows.load import arrivals, backups, term_lists, vocabularies
+from ontokom_kg.workflows.load.arrivals import Arrival
+from ontokom_kg.workflows.load.vocabularies import File, Mode
+from ontokom_kg.workspace import Workspace, opened
+
+
+def load(workspace: Workspace, paths: Sequence[Path], mode: Mode = None) -> Table:
+    if not paths:
+        raise InputError("No file was given. Name one or more vocabularies or term lists.")
+    now = workspace.read(allow_empty=True)
+    workspace.progress("Loading", 0, 0)
+    arrived, terms, rows, notes = _read(paths, now)
+    summary: dict[str, Any] = {}
+    if arrived:
+        now, outcome = _load_vocabularies(workspace, now, arrived, terms, mode)
+        if outcome:
+            workspace.followed(outcome)
+            summary, remarks = wording.what_changed(outcome)
+            notes += remarks
+    if terms:
+        outcome, remarks = _load_terms(workspace, now, terms)
+        now, notes = outcome.now, notes + remarks
+        summary |= {"run": outcome.run.name} if outcome.run else {}
+    found = states.standings(now)
+    workspace.new_roots(now, found)
+    notes += map(str, states.hints(workspace.dataset(), now, found))
+    return Table(("file", "read", "of"), rows, reports.counts(found) | summary, notes)
+
+
+@contextmanager
+def opened_file(
+    folder: Path, progress: Progress, file: str | Path, whole: bool = False, **flags: Any
+) -> Iterator[Workspace]:
+    """A workspace in memory that holds one file. Unless `whole`, its store has only what may still be asked of it."""
+    with opened(folder, progress, file, **flags) as workspace:
+        _load_alone(workspace, Path(file), whole)
+        yield workspace
+
+
+def _load_alone(workspace: Workspace, path: Path, whole: bool) -> None:
+    now = workspace.read(allow_empty=True)
+    workspace.progress(f"Reading {path.name}", 0, 0)
+    arrived, terms, _, notes = _read([path], now)
+    if terms:
+        outcome, remarks = _load_terms(workspace, now, terms)
+        now, notes = outcome.now, notes + remarks
+    else:
+        now = arrivals.checked(arrived, now)
+        if arrived[0].runs or arrived[0].has_graphs:
+            backups.restore(workspace.dataset(), arrived[0].quads)
+            now = workspace.read()
+        else:
+            concepts = set() if whole else set(map(node, now.concepts))
+            quads = arrived[0].quads if whole else arrivals.for_hints(arrived[0], concepts)
+            _add(workspace.dataset(), quads)
+    workspace.dataset()  # it has other graphs now
+    workspace.loaded, workspace.notes = now, notes
+
+
+def _read(paths: Sequence[Path], now: Snapshot) -> tuple[list[Arrival], list[term_lists.Term], list[Any], list[str]]:
+    arrived, terms, rows, notes = [], [], [], []
+    for path in paths:
+        if limits.suffix(path) in sheets.SUFFIXES:
+            listed, remarks = term_lists.read(path)
+            terms += listed
+            rows.append((str(path), len(listed), "terms"))
+        else:
+            arrived.append(arrival := arrivals.read(path, now))
+            remarks = arrival.notes
+            rows.append((str(path), len(arrival.quads), "triples"))
+        notes += remarks
+    return arrived, terms, rows, notes
+
+
+def _load_vocabularies(
+    workspace: Workspace, now: Snapshot, arrived: list[Arrival], terms: Sequence[term_lists.Term], mode: Mode
+) -> tuple[Snapshot, Outcome | None]:
+    """The vocabulary afterwards, and what changed if there was one before."""
+    alone, copies, dataset = arrivals.checked(arrived, now), workspace.copies, workspace.dataset()
+    files = [File(arrival, arrival.path.read_bytes(), arrival.about(alone, now)) for arrival in arrived]
+    restored = [file for file in files if _is_backup(workspace, now, file)]
+    if restored and len(files) + len(terms) > 1:
+        raise InputError(f"{restored[0].arrival.path} holds runs and decisions. Load it by itself.")
+    if restored:
+        copies.keep(restored[0].name, restored[0].data, About(is_backup=True))
+        backups.restore(dataset, restored[0].arrival.quads)
+        return workspace.read(), None
+    if not now.ledger.runs and dataset.is_empty() and not any(arrival.has_graphs for arrival in arrived):
+        term_lists.adding(alone, terms, workspace.person)  # a fault in a list must show before anything is written
+        _load_first(workspace, now, files)
+        return workspace.read() if terms else alone, None
+
+    def plan(current: Snapshot) -> Change:
+        change = vocabularies.loading(workspace.dataset(), copies, current, files, mode)
+        return replace(change, person=workspace.person)
+
+    if terms:
+        term_lists.adding(workspace.commit(now, plan, dry_run=True).now, terms, workspace.person)
+    outcome = workspace.commit(now, plan)
+    copies.discard(vocabularies.outdated(outcome.now.ledger))
+    if any(arrival.has_graphs for arrival in arrived):  # the config may leave some of those out
+        outcome = outcome._replace(now=workspace.read(allow_empty=True))
+    return outcome.now, outcome
+
+
+def _is_backup(workspace: Workspace, now: Snapshot, file: File) -> bool:
+    key, runs = key_of(file.name, file.data), file.arrival.runs
+    if runs and key in workspace.copies and workspace.copies.about(key).is_backup and now.ledger.runs:
+        if runs != now.ledger.runs.keys():
+            raise InputError(backups.OTHER_RUNS)
+        return True
+    return backups.is_backup(now.ledger, file.arrival.quads, runs)
+
+
+def _load_first(workspace: Workspace, now: Snapshot, files: Sequence[File]) -> None:
+    """Into an empty store the quads go as they are, with nothing to compare or to guard."""
+    dataset = workspace.dataset()
+    for file in files:
+        workspace.copies.keep(file.name, file.data, file.about)
+    change = Change("load", loaded=[key_of(file.name, file.data) for file in files], person=workspace.person)
+    run = new_run(new_run_name(), change, dataset, now)._replace(journal=Journal().packed())
+    quads = to_oxigraph((*triple, dataset.provenance) for triple in run_triples(run))
+    for file in files:
+        quads += file.arrival.quads
+    _add(dataset, quads)
+
+
+def _add(dataset: Dataset, quads: Sequence[Any]) -> None:
+    dataset.store.add(quads, DEFAULT_GRAPH if dataset.home == "default" else node(dataset.home))
+
+
+def _load_terms(workspace: Workspace, now: Snapshot, terms: Sequence[term_lists.Term]) -> tuple[Outcome, list[str]]:
+    notes: list[str] = []
+
+    def plan(current: Snapshot) -> Change:
+        change, notes[:] = term_lists.adding(current, terms, workspace.person)
+        return change
+
+    outcome = workspace.commit(now, plan)
+    for link in outcome.blocked:
+        notes.append(f"{link.evidence}: the parent waits for review, as {wording.held(outcome.now, link)}.")
+    return outcome, notes

@@ -1,0 +1,1 @@
+"""Ranks parents for the unlinked concepts: to show them, to measure them, or to write them."""

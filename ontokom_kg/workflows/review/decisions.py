@@ -1,0 +1,157 @@
+"""People's decisions, written in the same way for every kind of suggestion."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from ontokom_kg.errors import CheckError, InputError
+from ontokom_kg.graph.read.states import OPEN, standing
+from ontokom_kg.results import Table
+from ontokom_kg.suggestions.change import Change
+from ontokom_kg.suggestions.commit import Outcome
+from ontokom_kg.suggestions.kinds import KINDS, kind_of
+from ontokom_kg.suggestions.policy import is_unhindered
+from ontokom_kg.suggestions.record import Status, Suggestion
+from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.workflows import wording
+from ontokom_kg.workflows.review.queue import choices, waiting
+from ontokom_kg.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Decision:
+    concept: str
+    seen: str  # the concept's stamp when the person looked at it
+    accept: Sequence[Suggestion] = ()
+    reject: Sequence[Suggestion] = ()
+    above: float | None = None  # set for one of many, accepted for reaching this confidence alone
+
+
+def named(now: Snapshot, concept: str, target: str = "", kind: str = "parent") -> Suggestion:
+    """The record of what a person names, be it one of our suggestions or their own choice."""
+    own = KINDS[kind].chosen(now, concept, target)
+    return now.ledger.same(own) or own
+
+
+def accepting(now: Snapshot, concept: str, parents: Sequence[str] = ()) -> Decision:
+    """With no parent named, it confirms what stands, or else takes the first suggestion."""
+    offered = choices(now, concept)
+    chosen = [named(now, concept, parent) for parent in parents] or list(filter(now.holds, offered)) or offered[:1]
+    if not chosen:
+        raise InputError(f'"{now.label(concept)}" has no suggestion. Name a parent, or run `ontokom enrich`.')
+    return Decision(concept, now.stamp(concept), accept=chosen)
+
+
+def choosing(now: Snapshot, concept: str, kind: str, target: str = "") -> Decision:
+    return Decision(concept, now.stamp(concept), accept=[named(now, concept, target, kind)])
+
+
+def rejecting(now: Snapshot, concept: str, targets: Sequence[str] = ()) -> Decision:
+    """With no target named, it withdraws what stands, or else rejects all the suggestions."""
+    records = [s for s in now.ledger.of(concept) if s.status is not Status.ADOPTED]
+    if targets:
+        refused = [s for s in records if s.target in targets]
+    else:
+        refused = [s for s in records if s.returned] or list(filter(now.holds, records)) or choices(now, concept)
+    if not refused or not {s.target for s in refused}.issuperset(targets):
+        raise InputError(f'"{now.label(concept)}" has no such suggestion. `ontokom why` shows those that it has.')
+    return Decision(concept, now.stamp(concept), reject=refused)
+
+
+def above(now: Snapshot, confidence: float) -> list[Decision]:
+    """Accepts each first suggestion that reaches the confidence. One that is held back needs a look of its own."""
+    if not 0 <= confidence <= 1:
+        raise InputError(f"The confidence is {confidence}. Give one from 0 to 1.")
+    firsts = (first for concept in waiting(now) for first in choices(now, concept)[:1])
+    return [
+        Decision(s.concept, now.stamp(s.concept), accept=[s], above=confidence)
+        for s in firsts
+        if not s.source  # a seed has no measured confidence
+        if s.confidence >= confidence and is_unhindered(s) and not now.was_overruled(s.concept)
+    ]
+
+
+def decide(
+    workspace: Workspace, seen: Snapshot, decisions: Sequence[Decision], person: str, dry_run: bool = False
+) -> tuple[Table, Snapshot]:
+    """Writes the decisions as one run. Any that cannot be made is named in the notes, and fails the table."""
+    refusals: list[str] = []
+
+    def plan(now: Snapshot) -> Change:
+        refusals.clear()
+        written = []
+        for decision in decisions:
+            if records := _records(now, decision, person):
+                if reason := _refusal(now, decision):
+                    refusals.append(f'Left "{seen.label(decision.concept)}" as it is: {reason}.')
+                else:
+                    written += records
+        return Change("review", written, person=person, threshold=decisions[0].above if decisions else None)
+
+    outcome = workspace.commit(seen, plan, dry_run)
+    for s in outcome.blocked:
+        refusals.append(wording.refused(seen, s))
+    return replace(_report(outcome), notes=refusals or _remarks(outcome, decisions), passed=not refusals), outcome.now
+
+
+def checked(table: Table) -> Table:
+    """For a single decision, a refusal is an error."""
+    if not table.passed:
+        raise CheckError(" ".join(table.notes))
+    return table
+
+
+def _refusal(now: Snapshot, decision: Decision) -> str:
+    concept = decision.concept
+    if now.stamp(concept) != decision.seen:
+        return wording.who_changed(now, concept)
+    new_places = [s for s in decision.accept if kind_of(s).settles and not (s.returned or now.holds(s))]
+    if new_places and now.own.parents.get(concept) and standing(now, concept).state not in OPEN:
+        return "the vocabulary itself gives it a parent"
+    return ""
+
+
+def _records(now: Snapshot, decision: Decision, person: str) -> list[Suggestion]:
+    """The records that the decision changes; none if it is already in force."""
+    chosen = [now.ledger.same(s) or s for s in decision.accept]
+    keys, in_bulk = {s.key for s in chosen}, decision.above is not None
+    rejected = {s.key for s in decision.reject} - keys
+    settles = any(kind_of(s).settles for s in chosen)
+    records = []
+    for old in now.ledger.of(decision.concept):
+        if old.key in rejected:
+            if old.status not in (Status.REJECTED, Status.ADOPTED) or old.passed_over:
+                records.append(old.decided(Status.REJECTED, person))
+        elif old.key not in keys and settles and kind_of(old).settles:
+            if old.accepted and any(kind_of(s).excludes(s, old) or kind_of(old).excludes(old, s) for s in chosen):
+                records.append(old.decided(Status.REJECTED, person))
+            elif (old.pending and not in_bulk) or (old.accepted and not old.reviewed):
+                records.append(old.decided(Status.REJECTED, person)._replace(passed_over=True))
+    for new in chosen:
+        if not (new.reviewer and (now.holds(new) or new.status is Status.ADOPTED)):
+            records.append(new.decided(Status.ACCEPTED, person)._replace(in_bulk=in_bulk))
+    return records
+
+
+def _remarks(outcome: Outcome, decisions: Sequence[Decision]) -> list[str]:
+    now, remarks = outcome.now, []
+    for decision in decisions:
+        keys = {s.key for s in decision.accept}
+        for other in now.ledger.of(decision.concept) if keys else ():
+            if other.key not in keys and kind_of(other).settles and now.holds(other):
+                words = kind_of(other).words(now, other)
+                remarks.append(
+                    f'"{now.label(other.concept)}" stays {words} too. `ontokom review reject` withdraws a link.'
+                )
+    decided = {decision.concept for decision in decisions}
+    for old, new in outcome.steps:
+        if old and new and old.accepted and not new.accepted and new.concept not in decided:
+            words = kind_of(old).words(outcome.before, old)
+            remarks.append(f'"{now.label(new.concept)}" is no longer {words}, and needs another place.')
+    return remarks
+
+
+def _report(outcome: Outcome) -> Table:
+    decided = [s for s in outcome.written if s.status in (Status.ACCEPTED, Status.REJECTED)]
+    accepted = sum(s.accepted for s in decided)
+    summary = {"run": outcome.run and outcome.run.name, "accepted": accepted, "rejected": len(decided) - accepted}
+    return wording.listed(outcome, decided, summary)

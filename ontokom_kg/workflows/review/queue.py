@@ -1,0 +1,49 @@
+"""What waits for a reviewer."""
+
+from ontokom_kg.graph.read.states import OPEN, State, standing
+from ontokom_kg.suggestions.kinds import kind_of
+from ontokom_kg.suggestions.record import CHOSEN, Status, Suggestion
+from ontokom_kg.suggestions.snapshot import Snapshot
+
+
+def choices(now: Snapshot, concept: str) -> list[Suggestion]:
+    """What a reviewer is shown: what of ours stands, what came back to review, and then the other suggestions."""
+    offered = [s for s in now.ledger.of(concept) if _is_on_offer(now, s)]
+    return sorted(offered, key=lambda s: (not now.holds(s), not s.returned, not s.source, -s.confidence, s.rank))
+
+
+def _is_on_offer(now: Snapshot, suggestion: Suggestion) -> bool:
+    if suggestion.status in (Status.REJECTED, Status.ADOPTED, Status.SUPERSEDED):
+        return False
+    if suggestion.status is Status.UNDONE and suggestion.source == CHOSEN:
+        return False  # nothing speaks for it but the decision that was taken back
+    if not kind_of(suggestion).takes_target:
+        return suggestion.pending
+    return now.is_live(suggestion.target)
+
+
+def waiting(now: Snapshot) -> list[str]:
+    """The concepts that need a decision, the surest first."""
+    order = []
+    for concept in now.ledger.suggestions:
+        if not now.is_live(concept):
+            continue
+        state, records = standing(now, concept).state, now.ledger.suggestions[concept].values()
+        # A concept with a place still waits for what came back to review, and for what is not about its place.
+        is_placed = state not in OPEN
+        if is_placed and not any(s.returned or (s.pending and not kind_of(s).settles) for s in records):
+            continue
+        offered = [s.confidence for s in records if _is_on_offer(now, s)]
+        if offered or state is State.UNLINKED:
+            order.append((-max(offered, default=0), concept))
+    return [concept for _, concept in sorted(order)]
+
+
+def unreviewed(now: Snapshot) -> list[str]:
+    """The concepts with a link that nobody has reviewed, the least sure first."""
+    links = [s for s in now.ledger if s.accepted and not s.reviewed and s.concept in now.concepts and now.holds(s)]
+    return list(dict.fromkeys(s.concept for s in sorted(links, key=lambda s: (s.confidence, s.concept))))
+
+
+def queue(now: Snapshot, asserted: bool = False) -> list[str]:
+    return unreviewed(now) if asserted else waiting(now)

@@ -1,0 +1,103 @@
+"""The review queue as a spreadsheet for subject experts, and their decisions read back from it."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph.files import sheets
+from ontokom_kg.graph.names import folded
+from ontokom_kg.results import Table
+from ontokom_kg.suggestions.kinds import KINDS
+from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.workflows import wording
+from ontokom_kg.workflows.review.decisions import Decision, named
+from ontokom_kg.workflows.review.queue import choices, queue
+
+COLUMNS = (
+    "decision",
+    "label",
+    "rank",
+    "parent_label",
+    "confidence",
+    "evidence",
+    "definition",
+    "concept",
+    "parent",
+    "seen",
+)
+READ = {name: (name.replace("_", ""),) for name in ("concept", "decision", "parent", "parent_label", "seen")}
+VERDICTS = {
+    **dict.fromkeys(["accept", "accepted", "a", "yes", "y", "ok", "true"], "accept"),
+    **dict.fromkeys(["reject", "rejected", "r", "no", "n", "false"], "reject"),
+    **{name: name for name, kind in KINDS.items() if not kind.takes_target},
+}
+
+
+def listing(vocabulary: Snapshot, asserted: bool) -> Table:
+    rows, concepts = [], queue(vocabulary, asserted)
+    for iri in concepts:
+        concept, seen = vocabulary.concepts[iri], vocabulary.stamp(iri)
+        offered = [s for s in choices(vocabulary, iri) if s.accepted or not asserted]
+        cells: list[tuple[Any, ...]] = [
+            (
+                rank,
+                wording.target_label(vocabulary, s),
+                s.confidence,
+                "; ".join(filter(None, [wording.held(vocabulary, s), s.evidence])),
+                s.target,
+            )
+            for rank, s in enumerate(offered, 1)
+        ]
+        for *shown, parent in cells or [(None, "", None, "", "")]:
+            rows.append(("", concept.label, *shown, concept.definition, iri, parent, seen))
+    return Table(COLUMNS, rows, {"concepts": len(concepts)})
+
+
+def decisions(vocabulary: Snapshot, path: Path) -> list[Decision]:
+    """Any row that is unclear stops the whole import."""
+    records = sheets.read(path, READ).records
+    if not records or "decision" not in records[0][1]:
+        raise InputError(f"{path} has no `decision` and `concept` columns. Start from `ontokom review list -o FILE`.")
+    verdicts: dict[str, dict[str, list[Suggestion]]] = defaultdict(lambda: defaultdict(list))
+    stamps: dict[str, str] = {}
+    for number, row in records:
+        if not row["decision"] or folded(row["decision"]) == "skip":
+            continue
+        try:
+            if not (verdict := VERDICTS.get(folded(row["decision"]))):
+                raise InputError(
+                    f'the decision "{row["decision"]}" is unclear. Write accept, reject, top or discard, or nothing.'
+                )
+            concept = (
+                row["concept"] if row["concept"] in vocabulary.ledger.suggestions else vocabulary.find(row["concept"])
+            )
+            if verdict in KINDS:
+                verdicts[concept]["accept"].append(named(vocabulary, concept, kind=verdict))
+            else:
+                verdicts[concept][verdict].append(_meant(vocabulary, concept, row))
+            accept, reject = verdicts[concept]["accept"], verdicts[concept]["reject"]
+            if len({s.kind for s in accept}) > 1 or any(s in reject for s in accept):
+                raise InputError(f'it contradicts another row on "{vocabulary.label(concept)}". Keep one of them.')
+        except InputError as error:
+            raise InputError(f"{path}, row {number}: {error} Nothing was imported.") from None
+        stamps[concept] = row.get("seen") or stamps.get(concept) or vocabulary.stamp(concept)
+    # A row whose parent was typed over no longer stands for the link that it showed.
+    for concept in {row["concept"] for _, row in records if row.get("parent") == "" and row.get("parent_label")}:
+        if accepted := verdicts.get(concept, {}).get("accept"):
+            listed = {row["parent"] for _, row in records if row["concept"] == concept} | {s.target for s in accepted}
+            standing = filter(vocabulary.holds, choices(vocabulary, concept))
+            verdicts[concept]["reject"] += [s for s in standing if s.target not in listed]
+    return [Decision(iri, stamps[iri], said["accept"], said["reject"]) for iri, said in verdicts.items()]
+
+
+def _meant(vocabulary: Snapshot, concept: str, row: dict[str, str]) -> Suggestion:
+    """The suggestion that the row showed, or else the parent that was typed into it."""
+    iri, label = row.get("parent", ""), row.get("parent_label", "")
+    shown = next((s for s in vocabulary.ledger.of(concept) if iri and s.target == iri), None)
+    meant = shown or named(vocabulary, concept, vocabulary.find(iri or label))
+    actual = vocabulary.label(meant.target)
+    if iri and label and meant.target in vocabulary.concepts and folded(label) != folded(actual):
+        raise InputError(f'`parent` is "{actual}" but `parent_label` is "{label}". Empty the wrong cell.')
+    return meant

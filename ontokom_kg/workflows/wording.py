@@ -1,0 +1,106 @@
+"""Puts records, and what a run did to them, in words and tables."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from ontokom_kg.graph.reasons import Reason
+from ontokom_kg.graph.records import DECIMALS
+from ontokom_kg.results import Table
+from ontokom_kg.suggestions.commit import Outcome
+from ontokom_kg.suggestions.kinds import kind_of
+from ontokom_kg.suggestions.record import Status, Suggestion
+from ontokom_kg.suggestions.snapshot import Snapshot
+
+MOST_NAMED = 10  # concepts in one note
+
+
+def held(now: Snapshot, suggestion: Suggestion) -> str:
+    """Why the suggestion is not in force; empty if nothing is said."""
+    return suggestion.held.words(now.label) if suggestion.held else ""
+
+
+def refused(now: Snapshot, suggestion: Suggestion) -> str:
+    words = kind_of(suggestion).words(now, suggestion)
+    return f'"{now.label(suggestion.concept)}" cannot be {words}: {held(now, suggestion)}.'
+
+
+def target_label(now: Snapshot, suggestion: Suggestion) -> str:
+    return now.label(suggestion.target) if suggestion.target else kind_of(suggestion).words(now, suggestion)
+
+
+def cnn_score(suggestion: Suggestion) -> float | None:
+    score = suggestion.scores.get("cnn")
+    return score and round(score, DECIMALS)
+
+
+def who_changed(now: Snapshot, concept: str) -> str:
+    """What has happened to a concept that is no longer as someone saw it."""
+    decided = [s for s in now.ledger.of(concept) if s.decided_in in now.ledger.runs]
+    if decided:
+        latest = max(decided, key=lambda s: (now.ledger.runs[s.decided_in].at, s.accepted))
+        run = now.ledger.runs[latest.decided_in]
+        if latest.status in (Status.ACCEPTED, Status.REJECTED) and not now.places(concept) and now.is_live(concept):
+            words = kind_of(latest).words(now, latest)
+            return f"meanwhile {run.person or 'a pass'} {latest.status} it as {words}, in {run.name}"
+    return "someone moved it, retired it or decided on it meanwhile"
+
+
+def listed(outcome: Outcome, records: Iterable[Suggestion], summary: dict[str, Any]) -> Table:
+    def label(iri: str) -> str:
+        return (outcome.now if iri in outcome.now.concepts else outcome.before).label(iri)
+
+    ordered = sorted(records, key=lambda s: (not s.accepted, label(s.concept), s.rank))
+    rows = [
+        (s.concept, label(s.concept), s.target, label(s.target) or target_label(outcome.now, s), str(s.status))
+        for s in ordered
+    ]
+    return Table(("concept", "label", "parent", "parent_label", "status"), rows, summary)
+
+
+def followed(outcome: Outcome) -> dict[str, list[Suggestion]]:
+    """What became of our links when the records followed the vocabulary's edits."""
+    groups: dict[str, list[Suggestion]] = {"vanished": [], "adopted": [], "withdrawn": [], "back to review": []}
+    for old, new in outcome.steps:
+        if not new:
+            continue
+        was_ours = old is None or old.accepted  # a record has a new key once its term has a final identifier
+        if new.status is Status.ADOPTED and ((was_ours and old) or new.reviewed or new.exported):
+            groups["adopted"].append(new)
+        elif old and old.accepted and new.held and new.held.reason is Reason.DELETED:
+            groups["vanished"].append(new)
+        elif was_ours and new.returned:
+            groups["back to review"].append(new)
+        elif old and old.accepted and not new.accepted:
+            groups["withdrawn"].append(new)
+    return groups
+
+
+def what_changed(outcome: Outcome) -> tuple[dict[str, Any], list[str]]:
+    """The summary and the notes on an edit of the vocabulary."""
+    if not outcome.run:
+        return {}, ["The vocabulary is as the file has it: nothing was written."]
+    before, now, edit = outcome.before, outcome.now, outcome.change.edit
+    old, new = (state.concepts.keys() - state.terms - state.proposed for state in (before, now))
+    both = old & new
+    concepts = {
+        "added": new - old,
+        "removed": old - new,
+        "relabelled": {iri for iri in both if before.label(iri) != now.label(iri)},
+        "moved": {iri for iri in both if before.places(iri) != now.places(iri)},
+        "deprecated": both & now.retired.keys() - before.retired.keys(),
+    }
+    summary: dict[str, Any] = {
+        "run": outcome.run.name,
+        "triples added": len(edit.adds),
+        "triples removed": len(edit.removes),
+    }
+    notes = []
+    for name, iris in concepts.items():
+        if iris:
+            summary[f"concepts {name}"] = len(iris)
+            labels = sorted((now if iri in new else before).label(iri) for iri in iris)
+            more = f" and {len(labels) - MOST_NAMED:,} more" if len(labels) > MOST_NAMED else ""
+            notes.append(f"{name.capitalize()}: {', '.join(labels[:MOST_NAMED])}{more}.")
+    counts = {"terms adopted": sum(not step.changed_in for step in outcome.terms)}
+    counts |= {f"links {name}": len(group) for name, group in followed(outcome).items()}
+    return summary | {name: count for name, count in counts.items() if count}, notes
