@@ -22,6 +22,7 @@ services:
       ONTOKOM_STORE: http://fuseki:3030/ds
       ONTOKOM_USER: ontokom
       ONTOKOM_PASSWORD: ${ONTOKOM_PASSWORD}
+      ONTOKOM_NOTIFY: ${ONTOKOM_NOTIFY:-}
       ONTOKOM_TOKEN: ${ONTOKOM_TOKEN:?set it to a secret of 16 characters or more for the review page}
     ports: ["127.0.0.1:8377:8377"]
     volumes: ["project:/project"]

@@ -54,6 +54,10 @@ Marker = Annotated[str, AfterValidator(lambda marker: _iri(marker.partition(" ")
 _listed = BeforeValidator(
     lambda value: [part.strip() for part in value.split(",") if part] if isinstance(value, str) else value
 )
+# An address may hold commas of its own, so only one before the next scheme separates.
+_addresses = BeforeValidator(
+    lambda value: list(filter(None, re.split(r"\s*,?\s+|,(?=\w+://)", value))) if isinstance(value, str) else value
+)
 
 
 def _setting(default: Any, description: str, **limits: Any) -> Any:
@@ -68,12 +72,12 @@ class Config(BaseSettings):
     store: Url = _setting("", "A SPARQL dataset's URL. Without one, the project keeps an embedded store.")
     query_url: Url = _setting("", "Where queries go, if not to `store`.")
     update_url: Url = _setting("", "Where updates go, if not to `store`.")
-    user: str = _setting("", "The user for basic auth. The password comes from ontokom_kg_PASSWORD.")
+    user: str = _setting("", "The user for basic auth. The password comes from ONTOKOM_PASSWORD.")
     timeout: float = _setting(120.0, "Seconds to wait for the store.", gt=0, le=86_400)
     retries: int = _setting(3, "How often a failed request is tried again.", ge=0, le=20)
 
     graph: Annotated[tuple[GraphName, ...], NoDecode, _listed] = _setting(
-        (), 'The graphs that hold the vocabulary; "default" is the default graph. With none, all but ours.'
+        (), 'The graphs that hold the vocabulary; "default" is the default graph. With none, the first one found.'
     )
     links_graph: GraphName = _setting(
         LINKS_GRAPH, "Where our links go. Name the vocabulary's graph if your browser reads only that one."
@@ -118,6 +122,9 @@ class Config(BaseSettings):
     precision: float = _setting(0.9, "Assert a link unreviewed only at this measured precision.", gt=0, le=1)
     limit: int = _setting(1000, "The most links that one pass asserts.", ge=0)
     reviewer: str = _setting("", "The name recorded with your decisions. With none, your login name.")
+    notify: Annotated[tuple[SecretStr, ...], NoDecode, _addresses] = _setting(
+        (), "Where to say that a person is needed. Addresses hold secrets, so prefer ONTOKOM_NOTIFY to this file."
+    )
     host: str = _setting("127.0.0.1", "Where the page listens. Beyond loopback it needs ONTOKOM_TOKEN.")
     port: int = _setting(8377, "The page's port; 0 takes a free one.", ge=0, le=65_535)
 

@@ -25,7 +25,7 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
     if config.store and not (config.query_url or config.update_url):
         flags |= remote(config).located()
         config = settings.read(folder, **flags)
-    keys = {"store", "query_url", "update_url", "user", "graph", *flags} - set(settings.SECRETS)
+    keys = {"store", "query_url", "update_url", "user", "graph", *flags} - {*settings.SECRETS, "notify"}
     chosen = config.model_dump(include=keys, exclude_defaults=True)
     census, notes, remarks = {}, [], []
     if config.server:
