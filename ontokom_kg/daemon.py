@@ -10,6 +10,7 @@ from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from typing import Any
 
 from cronsim import CronSim, CronSimError
@@ -18,6 +19,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 
 from ontokom_kg.errors import CheckError, InputError, OntokomError
 from ontokom_kg.graph import checksum
+from ontokom_kg.notify.notifier import Notifier
 from ontokom_kg.web.desk import Desk
 from ontokom_kg.web.servers import lending_store, serving_page
 from ontokom_kg.workflows.placing.enrich import enrich
@@ -87,6 +89,7 @@ class Passes:
     def __init__(self, desk: Desk, due_after: Timetable, review_only: bool, registry: CollectorRegistry) -> None:
         self.desk, self.due_after, self.review_only = desk, due_after, review_only
         self.pulse: dict[str, Any] = desk.workspace.recall("daemon") or {}
+        self.notifier = Notifier(desk.workspace.folder, desk.workspace.config)
         self.number = self.failures = 0
         self.settled: object = None  # the store's version when a pass last found nothing to do
         self.beat = 0.0
@@ -100,14 +103,16 @@ class Passes:
     def run_one(self) -> datetime:
         """One pass and its log line. Returns when to run the next."""
         started, again, trace = datetime.now(UTC), False, False
+        failure: Exception | None = None
         self.number += 1
         try:
             outcome, words = self._attempt()
         except OntokomError as error:
             outcome, words = "skipped" if isinstance(error, CheckError) else "failed", str(error)
-            again = not isinstance(error, CheckError | InputError)
+            failure, again = error, not isinstance(error, CheckError | InputError)
         except Exception as error:
             outcome, words, trace = "failed", f"A bug; please report it: {error!r}", True
+            failure = error
             log.exception("pass %d failed", self.number)
         now, good = datetime.now(UTC), outcome not in ("failed", "skipped")
         took = (now - started).total_seconds()
@@ -119,6 +124,8 @@ class Passes:
         self.passes.labels(outcome).inc()
         self.seconds.observe(took)
         self._record(now, outcome, "" if good else words)
+        if outcome != "paused":
+            self.notifier.report(failure)
         self.failures = self.failures + 1 if again else 0
         return (
             now + timedelta(seconds=min(2 ** min(self.failures - 1, 10), MAX_BACK_OFF))
@@ -133,7 +140,8 @@ class Passes:
         version = checksum.version(workspace.dataset())
         if version == self.settled:
             return "idle", ""
-        table = enrich(replace(workspace, progress=self._working), review_only=self.review_only)
+        run_pass = partial(enrich, review_only=self.review_only)
+        table = self.notifier.watch(replace(workspace, progress=self._working), run_pass)
         facts = table.summary
         for name in ("asserted", "queued", "vanished"):
             self.links.labels(name).inc(facts[name])

@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from ontokom_kg import config
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.export import rdf_format
+from ontokom_kg.notify.notifier import Notifier
 from ontokom_kg.results import Table
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.types import Progress, quiet
@@ -31,10 +33,13 @@ class Project:
     def __init__(self, folder: File = ".", progress: Progress = quiet, **settings: Any) -> None:
         self.folder, self.progress, self.settings = Path(folder), progress, settings
 
+    def _flags(self, settings: dict[str, Any]) -> dict[str, Any]:
+        return self.settings | {key: value for key, value in settings.items() if value is not None}
+
     def _open(
         self, file: File | None = None, whole: bool = False, **settings: Any
     ) -> AbstractContextManager[Workspace]:
-        flags = self.settings | {key: value for key, value in settings.items() if value is not None}
+        flags = self._flags(settings)
         if file is None:
             return opened(self.folder, self.progress, **flags)
         return opened_file(self.folder, self.progress, file, whole, **flags)
@@ -78,10 +83,15 @@ class Project:
         self, *, dry_run: bool = False, review_only: bool = False, force: bool = False, **settings: Any
     ) -> Table:
         """One pass: assert the sure links and queue the rest. `precision` and `limit` are settings."""
-        with self._open(**settings) as workspace:
-            table = enrich.enrich(workspace, dry_run, review_only, force)
-            if not dry_run and reports.overdue(workspace):
-                workspace.remember("daemon", None)
+        run_pass = partial(enrich.enrich, dry_run=dry_run, review_only=review_only, force=force)
+        if dry_run:
+            with self._open(**settings) as workspace:
+                return run_pass(workspace)
+        with Notifier(self.folder, config.read(self.folder, **self._flags(settings))) as notifier:
+            with self._open(**settings) as workspace:
+                table = notifier.watch(workspace, run_pass)
+                if reports.overdue(workspace):
+                    workspace.remember("daemon", None)
             return table
 
     def review_list(self, *, asserted: bool = False) -> Table:

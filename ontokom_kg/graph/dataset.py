@@ -1,7 +1,7 @@
 """A store seen as three parts: the user's graphs, our links and our provenance."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH, Config
@@ -34,7 +34,7 @@ class Dataset:
             )
         if config.graph:
             named = list(config.graph)
-        elif config.server:
+        elif config.server and store.version() is None:  # not a file that such a project reads into memory
             named = discovery.adopted_graphs(store, found, self.provenance)
         else:
             named = found.users_graphs(self.provenance)
@@ -59,6 +59,16 @@ class Dataset:
     def home(self) -> str:
         """The graph that `load` fills."""
         return self.config.graph[0] if self.config.graph else VOCABULARY_GRAPH
+
+    def claimed_by_load(self, quads: Sequence[tuple[str, str, Any, str]], concepts: Collection[str]) -> set[str]:
+        """The graphs that are this project's once a file's quads are added to a vocabulary with these concepts.
+
+        Without `graph`, that vocabulary may be only another's upload. It counts if the file speaks of its concepts.
+        """
+        graphs = {graph for _, _, _, graph in quads if graph != "default" and not is_ours(graph)}
+        if self.config.graph or any(s in concepts or o in concepts for s, _, o, _ in quads):
+            graphs.update(self.user)
+        return graphs
 
     @property
     def apart(self) -> Graphs:

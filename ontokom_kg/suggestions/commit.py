@@ -76,6 +76,7 @@ def new_run_name() -> str:
 
 
 def new_run(name: str, change: Change, dataset: Dataset, before: Snapshot) -> Run:
+    graphs = dataset.claimed_by_load(change.edit.adds, before.concepts) if change.loaded else dataset.user
     return Run(
         name,
         change.kind,
@@ -83,7 +84,7 @@ def new_run(name: str, change: Change, dataset: Dataset, before: Snapshot) -> Ru
         model=change.model,
         person=change.person,
         threshold=change.threshold,
-        graphs=tuple(sorted(dataset.user)),
+        graphs=tuple(sorted(graphs)),
         loaded=tuple(sorted(change.loaded)),
         replaced=tuple(sorted(change.replaced)),
         file=change.file,

@@ -88,6 +88,25 @@ def test_a_project_begun_on_an_empty_server_keeps_to_its_vocabulary(fuseki, on_f
     assert toys.scan().summary["concepts"] == 4
 
 
+@pytest.mark.parametrize("builds_on_it", [False, True])
+def test_an_upload_stays_with_the_project_only_if_a_loaded_file_builds_on_it(fuseki, on_fuseki, tmp_path, builds_on_it):
+    fuseki.emptied()
+    project = on_fuseki("first")
+    fuseki.upload("ds", SECOND.encode(), "text/turtle", "urn:second")
+    project.load(turtle(tmp_path, concepts("z") + (":z skos:broader :y ." if builds_on_it else "")))
+    assert set(states(project.scan())) == ({"z", "y", "other"} if builds_on_it else {"z"})
+
+
+def test_the_graphs_of_a_file_are_the_projects_own(fuseki, on_fuseki, tmp_path):
+    fuseki.emptied()
+    project = on_fuseki("first")
+    project.load(turtle(tmp_path, concepts("a")))
+    graphs = turtle(tmp_path, f"<urn:b> {{ {concepts('b')} }} <urn:c> {{ {concepts('c')} }}", "more.trig")
+    assert set(states(project.scan(graphs))) == {"b", "c"}
+    project.load(graphs)
+    assert set(states(project.scan())) == {"a", "b", "c"}
+
+
 def test_a_project_that_is_still_empty_takes_neither_anothers_vocabulary_nor_one_of_two(fuseki, on_fuseki):
     fuseki.emptied()
     project, toys = on_fuseki("first"), on_fuseki("toys", graph="urn:toys")
