@@ -69,7 +69,7 @@ def _rank(workspace: Workspace, seen: Survey, last: dict[str, Any], review_only:
     ranker = trained(workspace, seen.hierarchy)
     policy = Policy({doubt: ranker.model.threshold(precision, verdicts, doubt) for doubt in (None, *Doubt)})
     notes = []
-    if policy.threshold is None and not review_only:
+    if not any(policy.thresholds.values()) and not review_only:
         notes.append(f"Everything goes to review. {ranker.model.why_no_threshold(precision, verdicts)}")
 
     basis, due, unplaceable = _basis(seen, ranker.name), seen.targets, set()
@@ -168,7 +168,7 @@ def _report(seen: Survey, ranking: Ranking, followed: Outcome, outcome: Outcome,
         notes.append(f"{capped:,} sure links were queued, because of --review-only or --limit.")
     if unproven := sum(s.held is not None and s.held.reason is Reason.UNPROVEN for s in queued.values()):
         notes.append(
-            f"{unproven:,} sure links were queued, since they came with new families or rest on look-alikes alone. "
+            f"{unproven:,} sure links were queued, since they may be new families or rest on look-alikes alone. "
             "Such links are asserted once reviewers or editors have shown their precision."
         )
     if groups["vanished"]:
