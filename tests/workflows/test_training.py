@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from ontokom_kg.types import Verdict, quiet
-from ontokom_kg.workflows.suggest import survey
+from ontokom_kg.workflows.placing.survey import survey
 from ontokom_kg.workflows.training import trained
 from ontokom_kg.workspace import opened
 from tests.support import EXAMPLE
