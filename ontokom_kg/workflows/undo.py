@@ -33,7 +33,7 @@ def find_run(ledger: Ledger, name: str) -> Run:
     raise InputError(f"{what}. `ontokom status` lists the runs.")
 
 
-def undo(workspace: Workspace, seen: Snapshot, name: str, person: str) -> tuple[Table, Snapshot]:
+def undo(workspace: Workspace, seen: Snapshot, name: str, person: str, dry_run: bool = False) -> tuple[Table, Snapshot]:
     run = find_run(seen.ledger, name)
     left: dict[str, str] = {}
 
@@ -57,7 +57,7 @@ def undo(workspace: Workspace, seen: Snapshot, name: str, person: str) -> tuple[
             _refuse_if_in_vain(workspace.commit(now, lambda _: change, dry_run=True), left)
         return change
 
-    outcome = workspace.commit(seen, plan)
+    outcome = workspace.commit(seen, plan, dry_run)
     workspace.followed(outcome)
     return _report(run, outcome, left), outcome.now
 
@@ -198,5 +198,5 @@ def _report(run: Run, outcome: Outcome, left: dict[str, str]) -> Table:
         "triples removed": len(outcome.change.edit.removes),
     }
     table = wording.listed(outcome, outcome.written, summary | {name: n for name, n in more.items() if n})
-    notes = _obstacles(outcome, left) if outcome.run else ["That run was undone already."]
+    notes = _obstacles(outcome, left) if outcome.change.undoes else ["That run was undone already."]
     return Table(table.columns, table.rows, table.summary, notes)

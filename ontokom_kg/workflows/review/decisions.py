@@ -71,21 +71,33 @@ def above(now: Snapshot, confidence: float) -> list[Decision]:
 
 
 def decide(
-    workspace: Workspace, seen: Snapshot, decisions: Sequence[Decision], person: str, dry_run: bool = False
+    workspace: Workspace,
+    seen: Snapshot,
+    decisions: Sequence[Decision],
+    person: str,
+    dry_run: bool = False,
+    whole: bool = False,
 ) -> tuple[Table, Snapshot]:
-    """Writes the decisions as one run. Any that cannot be made is named in the notes, and fails the table."""
+    """Writes the decisions as one run. Any that cannot be made is named in the notes, and fails the table.
+
+    If `whole`, one such keeps all from being written, and so does one that someone else has made meanwhile.
+    """
     refusals: list[str] = []
 
     def plan(now: Snapshot) -> Change:
         refusals.clear()
         written = []
         for decision in decisions:
-            if records := _records(now, decision, person):
+            if (records := _records(now, decision, person)) or whole:
                 if reason := _refusal(now, decision):
                     refusals.append(f'Left "{seen.label(decision.concept)}" as it is: {reason}.')
                 else:
                     written += records
-        return Change("review", written, person=person, threshold=decisions[0].above if decisions else None)
+        change = Change("review", written, person=person, threshold=decisions[0].above if decisions else None)
+        if whole and len(decisions) > 1:
+            trial = workspace.commit(now, lambda _: change, dry_run=True)
+            refusals.extend(wording.refused(now, s) for s in trial.blocked)
+        return Change("review") if whole and refusals else change
 
     outcome = workspace.commit(seen, plan, dry_run)
     for s in outcome.blocked:
