@@ -87,9 +87,9 @@ class Fuseki:
         self.store(dataset).update("DROP ALL")
         return self.url(dataset)
 
-    def upload(self, dataset, data, media, graph=None):
+    def upload(self, dataset, data, media, graph=None, whole=False):
         """As a user would, without `ontokom load`."""
         credentials = base64.b64encode(f"{USER}:{PASSWORD}".encode()).decode()
         headers = {"Content-Type": media, "Authorization": f"Basic {credentials}"}
-        target = f"{self.url(dataset)}/data?{f'graph={graph}' if graph else 'default'}"
+        target = f"{self.url(dataset)}/data" + ("" if whole else f"?graph={graph}" if graph else "?default")
         urllib.request.urlopen(urllib.request.Request(target, data, headers, method="PUT")).close()
