@@ -4,7 +4,7 @@ import gc
 import getpass
 import json
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -90,6 +90,11 @@ class Workspace:
             with replacing(self.folder / "state" / f"{name}.json") as draft:
                 draft.write_text(json.dumps(value), "utf-8")
 
+    def jot(self, name: str, value: Any) -> None:
+        """As `remember`, for what is no great loss. A full disk must not fail a run that is already written."""
+        with suppress(OSError, InputError):
+            self.remember(name, value)
+
     def note_exported(self, suggestions: Iterable[str]) -> None:
         """Remembers the IRIs of unreviewed suggestions whose links leave in an export."""
         known = set(self.recall("exported") or ())
@@ -99,9 +104,9 @@ class Workspace:
     def followed(self, outcome: Outcome) -> None:
         """Forgets what the last pass saw, where a run of ours has since taken concepts or links away on purpose."""
         if outcome.run and outcome.change.edit.removes:
-            self.remember("pass", (self.recall("pass") or {}) | {"linked": []})
+            self.jot("pass", (self.recall("pass") or {}) | {"linked": []})
             if not outcome.now.concepts:
-                self.remember("roots", None)
+                self.jot("roots", None)
 
     def new_roots(self, now: Snapshot, states: dict[str, Standing], keep: bool = True) -> set[str]:
         """The roots that `learn` made, or that were not there when the project first saw the vocabulary."""
@@ -111,7 +116,7 @@ class Workspace:
         if (known := self.recall("roots")) is None:
             known = sorted(roots - learned)
             if states and keep:
-                self.remember("roots", known)
+                self.jot("roots", known)
         return roots.difference(known)
 
 

@@ -18,6 +18,8 @@ from ontokom_kg.suggestions.snapshot import read_whole
 from ontokom_kg.workflows.load.vocabularies import current
 from ontokom_kg.workspace import Workspace
 
+FOR_BACKUPS = (OK.journal, OK.removedIn, OK.givenTo)
+
 
 def export(workspace: Workspace, path: Path, additions: bool, protege: bool) -> Table:
     if additions and protege:
@@ -55,9 +57,10 @@ def spelling_of(workspace: Workspace, ledger: Ledger) -> Spelling:
 def _published(provenance: Collection[Triple], ledger: Ledger) -> set[Triple]:
     """The provenance without what only a backup needs: the journals, the discarded terms and the loads of files."""
     used = {run for s in ledger for run in (s.run, s.decided_in)} | {term.changed_in for term in ledger.terms.values()}
-    hidden = {s.iri for s in ledger if effect_of(s).erases}
+    erased = {effect_of(s).erases for s in ledger if s.accepted} - {""}
+    hidden = {s.iri for s in ledger if s.concept in erased or s.target in erased}
     hidden.update(iri for iri, run in ledger.runs.items() if run.loaded and iri not in used and not run.undone_by)
-    return {(s, p, o) for s, p, o in provenance if p not in (OK.journal, OK.removedIn) and s not in hidden}
+    return {(s, p, o) for s, p, o in provenance if p not in FOR_BACKUPS and s not in hidden and o not in erased}
 
 
 def _notes(ledger: Ledger, suggestion: Suggestion) -> dict[str, Term]:

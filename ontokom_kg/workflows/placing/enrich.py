@@ -50,7 +50,7 @@ def enrich(workspace: Workspace, dry_run: bool = False, review_only: bool = Fals
     workspace.progress("Validating and writing", 0, 0)
     outcome = workspace.commit(seen.now, plan, dry_run)
     if not dry_run:
-        workspace.remember("pass", last | {"linked": sorted(linked)})
+        workspace.jot("pass", last | {"linked": sorted(linked)})
     return _report(seen, ranking, followed, outcome, dry_run)
 
 
