@@ -195,8 +195,39 @@ class Project:
             answer = workspace.store.query(*query.prepared(text, workspace.dataset().together))
         return query.saved(answer, Path(output)) if output else query.answered(answer)
 
-    def export(self, output: File, *, additions: bool = False, protege: bool = False) -> Table:
-        """Write the vocabulary, our links and their provenance in the format of the file's extension."""
+    def apply(
+        self, file: File | None = None, *, dry_run: bool = False, unreviewed: bool = False, **settings: Any
+    ) -> Table:
+        """Put the reviewed changes into the master: that file or, without one, the vocabulary's graph."""
+        from ontokom_kg.workflows.apply import commands
+
+        with self._open(**settings) as workspace:
+            if file is None:
+                return commands.to_graph(workspace, dry_run, unreviewed)
+            return commands.to_file(workspace, Path(file), dry_run, unreviewed)
+
+    def export(
+        self,
+        output: File,
+        *,
+        additions: bool = False,
+        protege: bool = False,
+        changes: bool = False,
+        unreviewed: bool = False,
+    ) -> Table:
+        """Write the vocabulary, our links and their provenance in the format of the file's extension.
+
+        With `changes`, write only what `apply` would put into the master.
+        """
+        if changes and (additions or protege):
+            raise InputError("--changes cannot go with --additions or --protege. Give one of them.")
+        if unreviewed and not changes:
+            raise InputError("--unreviewed goes with --changes. Any other export has the unreviewed links anyway.")
+        if changes:
+            from ontokom_kg.workflows.apply import commands
+
+            with self._open() as workspace:
+                return commands.export_changes(workspace, Path(output), unreviewed)
         rdf_format(Path(output))
         with self._open() as workspace:
             return export.export(workspace, Path(output), additions, protege)

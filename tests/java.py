@@ -27,6 +27,20 @@ def jars(folder):
     return folder / "lib"
 
 
+def triples_by_jena(path):
+    """A file's triples as Jena reads them, as lines of N-Triples."""
+    command = [
+        "java",
+        "-Dfile.encoding=UTF-8",
+        "-cp",
+        f"{jars(ROOT / 'docker')}/*",
+        "riotcmd.riot",
+        "--output=nt",
+        path,
+    ]
+    return set(subprocess.run(command, capture_output=True, encoding="utf-8", check=True).stdout.split("\n")) - {""}
+
+
 def free_port():
     with socket.create_server(("127.0.0.1", 0)) as listener:
         return listener.getsockname()[1]

@@ -92,8 +92,22 @@ def query(file: Path | None, output: Path | None, **flags: Any) -> None:
 )
 @click.option("--additions", is_flag=True, help="Only our triples.")
 @click.option("--protege", is_flag=True, help="For Protégé: provenance as axiom annotations, SKOS as a class tree.")
+@click.option("--changes", is_flag=True, help="Only what `apply` would change: as .ru, .kgcl, or the added triples.")
+@click.option("--unreviewed", is_flag=True, help="With --changes: also the links that nobody reviewed.")
 def export(output: Path, **flags: Any) -> None:
     """Write the vocabulary, our links and their provenance as RDF."""
     with project() as it:
         table = it.export(output, **flags)
-    show(table)
+    show(table, hide=["concept", "target"])
+
+
+@click.command()
+@click.argument("file", required=False, type=Path)
+@click.option("--dry-run", is_flag=True, help="Show the changes, and write nothing.")
+@click.option("--unreviewed", is_flag=True, help="Also the links that nobody reviewed.")
+@output_option
+def apply(file: Path | None, output: Path | None, **flags: Any) -> None:
+    """Put the reviewed changes into the master: FILE, or else the vocabulary's graph."""
+    with project() as it:
+        table = it.apply(file, **flags)
+    show(table, output, hide=["target"])

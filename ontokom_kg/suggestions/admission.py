@@ -28,6 +28,7 @@ def admit(before: Snapshot, change: Change, run: Run, refused: Refusals) -> tupl
 
 def _admit(transaction: Transaction, change: Change, refused: Refusals, left: Collection[str]) -> list[Suggestion]:
     before = transaction.before
+    transaction.now.ledger.identifiers.update(change.identifiers)
     suggestions = [s for s in change.suggestions if s.concept not in left]
     taken = [before.concepts[s.concept] for s in suggestions if _makes_concept(before, s)]
     transaction.replace_terms(minted(before, taken) | dict(change.terms))

@@ -8,11 +8,13 @@ from ontokom_kg.config import Config
 from ontokom_kg.graph import names
 from ontokom_kg.graph.files.patch.layout import commonest, split
 from ontokom_kg.graph.names import DCT, OBO, OIO, OWL, RDF, RDFS, SKOS, XL, XSD, digest
+from ontokom_kg.graph.read.facts import Facts
+from ontokom_kg.graph.read.links import Convention
 from ontokom_kg.graph.write.identifiers import UUID
 from ontokom_kg.store.terms import STRING, Literal, Term, Triple, is_iri
 
 TYPES = (SKOS.Concept, OWL.Class, RDFS.Class)
-INVERSES = {SKOS.broader: SKOS.narrower, SKOS.topConceptOf: SKOS.hasTopConcept}
+PLACING = (SKOS.broader, SKOS.narrower, SKOS.topConceptOf, SKOS.hasTopConcept)
 IN_XL = {SKOS.prefLabel: XL.prefLabel, SKOS.altLabel: XL.altLabel, SKOS.hiddenLabel: XL.hiddenLabel}
 IN_OBO = {SKOS.scopeNote: RDFS.comment, SKOS.example: OBO.IAO_0000112}
 # A property that is better for the job wins over the commonest if it has this share of that one's uses.
@@ -38,6 +40,7 @@ class HouseStyle:
         self._is_obo = 2 * sum(iri.startswith(OBO.iri) for iri in self.concepts) > len(self.concepts)
         self._is_obo |= self._uses(OIO.id) > 0
         self._forms: dict[str, Counter[tuple[str | None, str]]] = {}
+        self._convention = Convention.of(Facts({name: self._pairs(name) for name in PLACING}, {}))
 
         self._labels = self._label_properties()
         definition = OBO.IAO_0000115 if self._is_obo else SKOS.definition
@@ -84,15 +87,11 @@ class HouseStyle:
     def link(self, concept: str, predicate: str, target: Term) -> list[Triple]:
         """A link, in the directions that the master writes."""
         forward: Triple = (concept, predicate, target)
-        if predicate in INVERSES:
-            ups, downs = self._count(predicate), self._count(INVERSES[predicate])
-            backward: list[Triple] = [(str(target), INVERSES[predicate], concept)] if 2 * downs > ups else []
-            return [forward, *backward] if 2 * ups >= downs else backward
         if predicate == SKOS.related:
-            pairs = [(a, b) for a, others in self._values[predicate].items() for b in others]
+            pairs = self._pairs(predicate)
             if 2 * sum(a in self.values(str(b), predicate) for a, b in pairs) >= len(pairs):
                 return [forward, (str(target), predicate, concept)]
-        return [forward]
+        return self._convention.triples(forward)
 
     def _types(self, is_class: bool, model: str) -> list[Term]:
         """Its kind, and the further types that nearly all of that kind have, such as owl:NamedIndividual."""
@@ -129,8 +128,8 @@ class HouseStyle:
     def _uses(self, predicate: str) -> int:
         return len(self.concepts.intersection(self._values[predicate]))
 
-    def _count(self, predicate: str) -> int:
-        return sum(map(len, self._values[predicate].values()))
+    def _pairs(self, predicate: str) -> list[tuple[str, Term]]:
+        return [(subject, value) for subject, values in self._values[predicate].items() for value in values]
 
     def _is_scheme(self, iri: str) -> bool:
         return SKOS.ConceptScheme in self.values(iri, RDF.type)

@@ -1,0 +1,50 @@
+"""Foresees what a load of the master's file would make of our records, since editors may have changed it meanwhile."""
+
+from collections.abc import Collection
+
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph.edits import Edit
+from ontokom_kg.graph.files.patch import MasterFile
+from ontokom_kg.graph.names import folded
+from ontokom_kg.store.terms import Triple
+from ontokom_kg.suggestions.commit import new_run_name
+from ontokom_kg.suggestions.reconcile import reconcile
+from ontokom_kg.suggestions.record import Run
+from ontokom_kg.suggestions.snapshot import Snapshot, among
+from ontokom_kg.suggestions.transaction import Transaction
+from ontokom_kg.workflows.load.vocabularies import current
+from ontokom_kg.workspace import Workspace
+
+
+def with_file(workspace: Workspace, now: Snapshot, master: MasterFile) -> Snapshot:
+    """The vocabulary with the file in place of its older copy, and our records in step with it. Nothing is written."""
+    described = {subject for subject, _, _ in master.triples}
+    theirs = now.concepts.keys() - now.terms - now.proposed
+    if theirs and theirs.isdisjoint(described):
+        raise InputError(f"{master.path} has none of this project's concepts. Name the file that you loaded.")
+    stated: set[Triple] = {(s, p, o) for p, pairs in now.facts.user.items() for s, o in pairs}
+    ours = among(stated, now.ledger) if now.facts.shared else set()
+    elsewhere = _of_other_files(workspace, now, described) - described
+    edit = Edit(
+        adds=[(*triple, "default") for triple in master.triples],
+        removes=[(*triple, "default") for triple in stated - ours if triple[0] not in elsewhere],
+    )
+    transaction = Transaction(now, Run(new_run_name(), "load", at=""), edit)
+    reconcile(transaction)
+    after = transaction.finished()
+    for term in sorted(now.terms & described - after.terms - now.ledger.identifiers.keys()):
+        if folded(now.label(term)) != folded(after.label(term)):
+            raise InputError(
+                f'In {master.path}, <{term}> is "{after.label(term)}", and not our term "{now.label(term)}". Nothing '
+                "was changed. If the two are the same, load the file. If not, undo the load of that term, and load it "
+                "again with another identifier."
+            )
+    return after
+
+
+def _of_other_files(workspace: Workspace, now: Snapshot, described: Collection[str]) -> set[str]:
+    """What the vocabulary's other files describe: those whose concepts are mostly not in this one."""
+    copies = workspace.copies
+    abouts = [copies.about(key) for key in current(now.ledger) if key in copies]
+    others = [about for about in abouts if 2 * len(about.declared.intersection(described)) <= len(about.declared)]
+    return {iri for about in others for iri in (*about.declared, *about.described)}

@@ -1,0 +1,271 @@
+import pytest
+
+from ontokom_kg import CheckError, InputError, Project
+from ontokom_kg.graph.files.patch import MasterFile
+from ontokom_kg.graph.names import OBO, OIO, RDF, SKOS, VOCABULARY_GRAPH
+from ontokom_kg.store.terms import Literal
+from ontokom_kg.suggestions.record import Status
+from tests.java import PASSWORD, USER
+from tests.support import EX, concepts, edit, ledger, link, states, stored, turtle
+
+TOOLS = concepts("tool", "saw", "drill", "jigsaw", "auger") + ":saw skos:broader :tool .\n:drill skos:broader :tool .\n"
+PATTERN = EX + "c{:03d}"
+OBO_FILE = "format-version: 1.2\nontology: t\n\n[Term]\nid: T:1\nname: tool\nalt_id: T:2\n\n[Term]\nid: T:3\nname: saw\nis_a: T:1\n"
+
+
+@pytest.fixture
+def master(project, tmp_path):
+    path = turtle(tmp_path, TOOLS)
+    project.load(path)
+    return path
+
+
+def add_terms(project, *rows, header="term,parent"):
+    (path := project.folder / "terms.csv").write_text("\n".join([header, *rows]))
+    return project.load(path)
+
+
+def append(path, text):
+    path.write_text(path.read_text() + text)
+
+
+def triples(path):
+    return set(MasterFile(path, path.read_bytes()).triples)
+
+
+def links(found):
+    return {(s.removeprefix(EX), o.removeprefix(EX)) for s, p, o in found if p == SKOS.broader} - {
+        ("saw", "tool"),
+        ("drill", "tool"),
+    }
+
+
+def test_only_reviewed_links_go_unless_asked(project, master):
+    project.review_accept("jigsaw", "saw")
+    link(project, ("auger", "drill"))
+    assert project.apply(master).summary["left, unreviewed"] == 1
+    assert links(triples(master)) == {("jigsaw", "saw")}
+    assert [row["label"] for row in project.apply(master, unreviewed=True)] == ["auger"]
+    assert links(triples(master)) == {("jigsaw", "saw"), ("auger", "drill")}
+    project.load(master)
+    [record] = ledger(project).of(EX + "auger")
+    assert record.status is Status.ADOPTED and record.exported and not record.reviewed
+    assert not stored(project).links
+
+
+def test_a_dry_run_and_a_second_apply_write_nothing(project, master):
+    add_terms(project, "bow saw,saw")
+    before, runs = master.read_bytes(), len(ledger(project).runs)
+    foreseen = project.apply(master, dry_run=True).rows
+    assert master.read_bytes() == before and len(ledger(project).runs) == runs
+    assert project.apply(master).rows == foreseen
+    once = master.read_bytes()
+    assert links(triples(master)) == {("bow-saw", "saw")}
+    for _ in range(2):
+        runs = len(ledger(project).runs)
+        assert not project.apply(master).rows
+        assert master.read_bytes() == once and len(ledger(project).runs) == runs
+        project.load(master)
+
+
+def test_a_term_waits_for_its_place_and_for_its_parents(project, master):
+    add_terms(project, "fastener,", "screw,fastener", "wood screw,screw")
+    before = master.read_bytes()
+    assert project.apply(master).summary["left, terms without a place"] == 3
+    assert master.read_bytes() == before
+    project.review_accept("fastener", "tool")
+    project.apply(master, id_pattern=PATTERN)
+    assert links(triples(master)) == {("c001", "tool"), ("c002", "c001"), ("c003", "c002")}
+
+
+def test_applying_again_before_a_load_builds_on_the_first(project, master):
+    add_terms(project, "screw,tool")
+    project.apply(master, id_pattern=PATTERN)
+    add_terms(project, "wood screw,screw")
+    project.apply(master, id_pattern=PATTERN)
+    assert links(triples(master)) == {("c001", "tool"), ("c002", "c001")}
+    project.load(master)
+    assert len(project.scan()) == 7 and not stored(project).links
+
+
+def test_after_a_checkout_a_term_gets_its_number_again_unless_an_editor_took_it(project, master):
+    before = master.read_text()
+    add_terms(project, "screw,tool", "nail,tool")
+    project.apply(master, id_pattern=PATTERN)
+    first = master.read_text()
+    master.write_text(before)
+    project.apply(master, id_pattern=PATTERN)
+    assert master.read_text() == first
+    master.write_text(before + ':c001 a skos:Concept ; skos:prefLabel "workbench"@en ; skos:broader :tool .\n')
+    assert {row["label"]: row["concept"] for row in project.apply(master, id_pattern=PATTERN)} == {
+        "nail": EX + "c003",
+        "screw": EX + "c002",
+    }
+    project.load(master)
+    assert len(project.scan()) == 8 and not stored(project).links
+
+
+def test_the_number_of_a_deleted_concept_is_not_given_again(project, master):
+    before = master.read_text()
+    append(master, concepts("c001"))
+    project.load(master)
+    master.write_text(before)
+    project.load(master)
+    add_terms(project, "screw,tool")
+    assert [row["concept"] for row in project.apply(master, id_pattern=PATTERN)] == [EX + "c002"]
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text + ":saw owl:deprecated true .",
+        lambda text: text + ":jigsaw skos:broader :drill .",
+        lambda text: text + ":tool skos:broader :jigsaw .",
+        lambda text: "\n".join(line for line in text.splitlines() if not line.startswith(":saw")),
+    ],
+    ids=["parent deprecated", "placed elsewhere", "cycle", "parent deleted"],
+)
+def test_a_link_that_no_longer_fits_the_file_is_left(project, master, change):
+    project.review_accept("jigsaw", "saw")
+    project.review_accept("auger", "drill")
+    master.write_text(change(master.read_text()))
+    before = triples(master)
+    table = project.apply(master)
+    assert links(triples(master) - before) == {("auger", "drill")}
+    assert any(note.startswith('Left "jigsaw" under "saw": ') for note in table.notes)
+
+
+def test_a_term_that_an_editor_has_added_is_not_added_twice(project, master):
+    add_terms(project, "bow saw,saw")
+    append(master, ':x a skos:Concept ; skos:prefLabel "Bow saw"@en ; skos:broader :saw .')
+    assert not project.apply(master).rows
+
+
+def test_each_change_goes_to_its_own_file(project, master, tmp_path):
+    other = turtle(tmp_path, concepts("nail", "tack", "brad"), "fixings.ttl")
+    project.load(other)
+    project.review_accept("tack", "nail")
+    project.review_accept("auger", "nail")
+    add_terms(project, "clout,nail")
+    assert project.apply(master).summary["left, for another file"] == 2
+    project.apply(other)
+    assert links(triples(master)) == {("auger", "nail")}
+    assert links(triples(other)) == {("tack", "nail"), ("clout", "nail")}
+
+
+def test_the_wrong_file_or_none_is_refused(project, master, tmp_path):
+    project.review_accept("jigsaw", "saw")
+    with pytest.raises(InputError, match="none of this project's concepts"):
+        project.apply(turtle(tmp_path, concepts("oak"), "trees.ttl"))
+    with pytest.raises(InputError, match=r"ontokom apply vocabulary\.ttl"):
+        project.apply()
+    with pytest.raises(InputError, match="Cannot read"):
+        project.apply(tmp_path / "absent.ttl")
+
+
+def test_a_file_that_changes_meanwhile_is_left(project, master, monkeypatch):
+    project.review_accept("jigsaw", "saw")
+    before, patched = master.read_text(), MasterFile.patched
+
+    def slowly(*arguments):
+        append(master, "# saved just now")
+        return patched(*arguments)
+
+    monkeypatch.setattr(MasterFile, "patched", slowly)
+    with pytest.raises(InputError, match="was changed"):
+        project.apply(master)
+    assert master.read_text() == before + "# saved just now"
+
+
+def test_a_top_concept_joins_the_scheme_as_the_others_do(project, tmp_path):
+    scheme = ":s a skos:ConceptScheme ; skos:hasTopConcept :tool .\n:tool skos:inScheme :s .\n"
+    project.load(master := turtle(tmp_path, concepts("tool") + scheme))
+    before = triples(master)
+    add_terms(project, "fixing,")
+    project.review_top("fixing")
+    project.apply(master)
+    assert triples(master) - before == {
+        (EX + "fixing", RDF.type, SKOS.Concept),
+        (EX + "fixing", SKOS.prefLabel, Literal("fixing", "en")),
+        (EX + "fixing", SKOS.inScheme, EX + "s"),
+        (EX + "s", SKOS.hasTopConcept, EX + "fixing"),
+    }
+
+
+def test_a_sheets_identifier_is_kept_unless_it_is_or_was_in_use(project, tmp_path):
+    (master := tmp_path / "t.obo").write_text(OBO_FILE)
+    project.load(master)
+    add_terms(project, "T:2,axe,tool", header="id,term,parent")
+    with pytest.raises(InputError, match="is or was another concept's"):
+        project.apply(master)
+    project.undo()
+    add_terms(project, "T:9,axe,tool", header="id,term,parent")
+    master.write_text(OBO_FILE + "\n[Term]\nid: T:9\nname: rake\n")
+    with pytest.raises(InputError, match='is "rake", and not our term "axe"'):
+        project.apply(master)
+    master.write_text(OBO_FILE)
+    project.apply(master)
+    assert (OBO.T_9, OIO.id, Literal("T:9")) in triples(master)
+    assert not project.apply(master).rows
+
+
+@pytest.fixture(params=["apart", "in the vocabulary's graph", "in the default graph"])
+def on_server(request, fuseki, tmp_path, monkeypatch):
+    monkeypatch.setenv("ONTOKOM_PASSWORD", PASSWORD)
+    graph = "default" if "default" in request.param else VOCABULARY_GRAPH
+    settings = {} if request.param == "apart" else {"links_graph": graph}
+    project = Project(tmp_path / "project", graph=[graph], **settings)
+    project.init(store=fuseki.emptied("plain"), user=USER)
+    project.load(turtle(tmp_path, TOOLS))
+    return project
+
+
+def test_apply_to_a_graph_and_undo_it(on_server):
+    project = on_server
+    add_terms(project, "screw,tool", "wood screw,screw", "homeless,")
+    project.review_accept("jigsaw", "saw")
+    link(project, ("auger", "drill"))
+    before = stored(project)
+    assert len(project.apply(dry_run=True, id_pattern=PATTERN)) == 3 and stored(project) == before
+    project.apply(id_pattern=PATTERN)
+    after = stored(project)
+    assert links(after.user) == {("jigsaw", "saw"), ("c001", "tool"), ("c002", "c001")}
+    assert links(after.links) == {("auger", "drill")} and len(project.scan()) == 8
+    assert not project.apply(id_pattern=PATTERN).rows and stored(project) == after
+    project.undo()
+    assert (stored(project).user, stored(project).links) == (before.user, before.links)
+    project.apply(id_pattern=PATTERN, unreviewed=True)
+    # Others may have seen c001 and c002 on the server.
+    assert links(stored(project).user) == {("jigsaw", "saw"), ("c003", "tool"), ("c004", "c003"), ("auger", "drill")}
+    assert ledger(project).get(EX + "auger", EX + "drill").exported
+
+
+def test_a_link_that_no_longer_fits_the_graph_is_left(fuseki, tmp_path, monkeypatch):
+    monkeypatch.setenv("ONTOKOM_PASSWORD", PASSWORD)
+    project = Project(tmp_path / "project")
+    project.init(store=fuseki.emptied("ds"), user=USER)
+    project.load(turtle(tmp_path, TOOLS))
+    project.review_accept("jigsaw", "saw")
+    add_terms(project, "gimlet,drill")
+    edit(project, ":saw owl:deprecated true")
+    project.export(tmp_path / "changes.ru", changes=True)
+    assert f"GRAPH <{VOCABULARY_GRAPH}>" in (tmp_path / "changes.ru").read_text()
+    assert [row["label"] for row in project.apply()] == ["gimlet"]
+    assert links(stored(project).user) == {("gimlet", "drill")}
+
+
+def test_exported_changes_come_back_under_their_identifiers(project, master, tmp_path, cli):
+    add_terms(project, "screw,tool")
+    link(project, ("auger", "drill"))
+    project.settings["id_pattern"] = PATTERN
+    for _ in range(2):
+        project.export(tmp_path / "changes.ttl", changes=True)
+        assert links(triples(tmp_path / "changes.ttl")) == {("c001", "tool")}
+        assert "ontokom" not in (tmp_path / "changes.ttl").read_text()
+    with pytest.raises(CheckError, match="version control"):
+        project.undo()
+    assert cli("-C", project.folder, "export", "--changes", "--unreviewed", "-o", tmp_path / "changes.nt")[0] == 0
+    append(master, (tmp_path / "changes.nt").read_text())
+    project.load(master)
+    assert states(project.scan())["c001"] == "linked" and not stored(project).links
+    assert ledger(project).get(EX + "auger", EX + "drill").exported
