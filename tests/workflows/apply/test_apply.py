@@ -10,7 +10,7 @@ from tests.support import EX, concepts, edit, ledger, link, states, stored, turt
 
 TOOLS = concepts("tool", "saw", "drill", "jigsaw", "auger") + ":saw skos:broader :tool .\n:drill skos:broader :tool .\n"
 PATTERN = EX + "c{:03d}"
-OBO_FILE = "format-version: 1.2\nontology: t\n\n[Term]\nid: T:1\nname: tool\nalt_id: T:2\n\n[Term]\nid: T:3\nname: saw\nis_a: T:1\n"
+OBO_FILE = "ontology: t\n\n[Term]\nid: T:1\nname: tool\nalt_id: T:2\n\n[Term]\nid: T:3\nname: saw\nis_a: T:1\n"
 
 
 @pytest.fixture

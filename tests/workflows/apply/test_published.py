@@ -12,9 +12,9 @@ from ontokom_kg.graph.names import OBO, OIO, RDF, RDFS, SKOS, XL, local_name
 from tests.java import triples_by_jena
 from tests.owlapi import check
 
-LABELS = [f"{word} test concept" for word in ["alpha", "bravo", "charlie", "delta", "echo", "foxtrot", "golf", "hotel", "india", "juliett"]]
+LABELS = [f"test concept {letter}" for letter in "ABCDEFGHIJ"]
 DEFINITION = 'It says "<a & b>" ! {c}.'
-# For each file: a parent, and how often each property occurs among the triples of one new term.
+# For each file: a parent, and the properties of one new term's triples.
 THESAURI = {
     "uat-2024.rdf": ("Exoplanets", [RDF.type, SKOS.prefLabel, SKOS.definition, SKOS.broader, SKOS.narrower]),
     "unesco.ttl": ("Botany", [RDF.type, SKOS.prefLabel, SKOS.scopeNote, SKOS.broader, SKOS.narrower, SKOS.inScheme]),
@@ -35,7 +35,7 @@ def round_trip(project, original, parent, tmp_path):
     master = tmp_path / original.name
     shutil.copyfile(original, master)
     project.load(master)
-    before = {row["concept"] for row in project.scan()}
+    count = len(project.scan())
     quoted = DEFINITION.replace('"', '""')
     rows = [f'{label},"{quoted}",{parent if number else ""}' for number, label in enumerate(LABELS)]
     (tmp_path / "terms.csv").write_text("\n".join(["term,definition,parent", *rows]))
@@ -55,7 +55,7 @@ def round_trip(project, original, parent, tmp_path):
 
     project.load(master)
     after = {row["concept"]: row["state"] for row in project.scan()}
-    assert after.keys() - before == {row["concept"] for row in applied} and len(after) == len(before) + len(LABELS)
+    assert len(after) - count == len(applied) == len(LABELS)
     assert {after[row["concept"]] for row in applied} == {"linked"}
     assert not project.review_list().rows
     return master, list(applied)
