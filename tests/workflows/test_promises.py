@@ -1,6 +1,7 @@
 """Random sequences of passes, outside edits, reviews and undos, with the write path's promises checked at each step."""
 
 import random
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 
@@ -21,6 +22,7 @@ PARENTS = ["truck", "bus", "oak", "pine", "fern", "boat", "car", "van", "rose", 
 class Story:
     def __init__(self, project, seed):
         self.project, self.rng, self.added, self.overruled = project, random.Random(seed), [], set()
+        self.counts = Counter()
 
     def _pick(self, items):
         return self.rng.choice(sorted(items))
@@ -48,6 +50,16 @@ class Story:
 
     def edit_outside(self):
         edit(self.project, *self._an_edit())
+
+    def overtake(self):
+        """An editor moves, deprecates or deletes one end of a link of ours."""
+        if links := links_in(stored(self.project).links):
+            child, parent = self._pick(links)
+            other = self._pick({EX + "road-vehicle", EX + "conifer"})
+            end = self._pick([child, child, parent]) if parent.removeprefix(EX) not in PARENTS else child
+            moving, deprecating = (f"<{child}> skos:broader <{other}>", ""), (f"<{end}> owl:deprecated true", "")
+            self.counts["overtaken"] += 1
+            edit(self.project, *self.rng.choice([moving, deprecating, ("", f"<{end}> ?p ?o")]))
 
     def delete_by_hand(self):
         if links := links_in(stored(self.project).links):
@@ -89,6 +101,15 @@ class Story:
         settled = stored(self.project)
         assert self.project.enrich().summary["run"] is None
         assert stored(self.project) == settled
+        self._check_followed(settled)
+
+    def _check_followed(self, data):
+        """After a pass, no link of ours dangles, touches a deprecated concept, or stands beside an editor's."""
+        live = {s for s, p, _ in data.user if p == SKOS.prefLabel} - {s for s, p, _ in data.user if p == OWL.deprecated}
+        placed = {child for child, _ in links_in(data.user)}
+        for child, parent in links_in(data.links):
+            assert {child, parent} <= live
+            assert child not in placed or OK.beside in accepted_in(data.provenance)[child, parent]
 
     def review(self):
         if records := records_in(stored(self.project).provenance):
@@ -113,6 +134,24 @@ class Story:
             after = stored(self.project)
             assert (after.user, links_in(after.links)) == (before.user, links_in(before.links) - asserted)
             self.overruled |= {child for child, _ in asserted}
+
+    def undo_twice(self):
+        """Any run's undo can be undone, which brings back the same links; a refusal changes nothing."""
+        self.project.enrich()
+        before = stored(self.project)
+        runs = [run for run in ledger(self.project).history() if not run.undone_by and not run.loaded]
+        try:
+            undo = self.project.undo(self.rng.choice(runs[:6]).name).summary["run"]
+        except CheckError:
+            assert stored(self.project) == before
+            return
+        self.check()
+        again = self.project.undo(undo).summary["run"]
+        assert (stored(self.project).user, stored(self.project).links) == (before.user, before.links)
+        self.counts["undos undone"] += 1
+        if self.rng.random() < 0.3:
+            self.project.undo(again)
+            self.overruled &= {s.concept for s in ledger(self.project) if s.status in ("undone", "rejected")}
 
     def check(self):
         data = stored(self.project)
@@ -140,9 +179,12 @@ def test_the_promises_hold_whatever_happens(any_example, seed):
         story.delete_by_hand,
         story.review,
         story.undo,
+        story.overtake,
+        story.overtake,
+        story.undo_twice,
     ]
-    for step in [story.arrive, story.enrich, *story.rng.sample(steps * 2, 14), story.arrive, story.enrich]:
+    for step in [story.arrive, story.enrich, *story.rng.sample(steps * 2, 20), story.arrive, story.enrich]:
         step()
         story.check()
     assert (EX + "oak", EX + "cork-oak") in links_in(stored(any_example).user)
-    assert story.overruled
+    assert story.overruled and story.counts["overtaken"] and story.counts["undos undone"]
