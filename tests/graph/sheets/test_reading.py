@@ -142,6 +142,7 @@ def test_annifs_table_needs_no_header(tmp_path):
         "Level 1 code,Level 1 name,Level 2 code,Level 2 name,Term\nA,Farming,A1,Crops,Rice\n",
         "Category,Subcategory,Sub-subcategory\nFarming,,\n,Crops,Rice\n",
         "Term,,,Definition\nFarming,,,work\n,Crops,,plants\n,,Rice,a grain\n",
+        "id,name,parent\n1,Farming,\n2,Crops,1.0\n3,Rice,2.0\n",
         "Child,Parent\nFarming,\nCrops,Farming\nRice,Crops\n",
         "| term | parent |\n|---|---|\n| Farming | |\n| Crops | Farming |\n| Rice | Crops |\n",
         f"uri,code,label,broader\n{V}1,A,Farming,\n{V}2,B,Crops,A\n{V}3,C,Rice,{V}2 (Crops)\n",

@@ -160,7 +160,7 @@ class Table:
                 entry.identifier = bare(one_line(cell))
             elif column.role in (Role.STATUS, Role.DEPRECATED):
                 entry.retired |= bool(RETIRED.match(cell)) or (column.role is Role.DEPRECATED and cell.lower() in YES)
-        if not (entry.label or entry.identifier):
+        if not (entry.label or is_global(entry.identifier)):
             raise InputError(f"{entry.place} has no term. Fill it in, or delete the row.")
         return Record(entry, links[Role.PARENT] or links[Role.PARENT_LABEL], links[Role.CHILD])
 

@@ -163,13 +163,15 @@ def _link(records: list[Record], entries: list[Entry], prefixes: dict[str, str])
     labels = _index((value, entry) for entry in entries for value in entry.values(Role.LABEL))
     # A code may look like another row's label or number, so the way that most cells take is tried first.
     named = {cell for record in records for cell in (*record.parents, *record.children)}
+    named |= {name.removesuffix(".0") for cell in named for name in names_in(cell, str.isalnum)}
     indexes = sorted((identifiers, notations, labels), key=lambda index: -len(named & index.keys()))
     by_key = indexes[0] is not labels and not named.isdisjoint(indexes[0])
     by_code = by_key and not any(map(is_global, indexes[0]))
 
     def look_up(name: str) -> list[Entry]:
-        name = _expanded(name, prefixes)
-        return next((index[name] for index in indexes if name in index), [])
+        # A data frame writes whole numbers as 7.0 in a column that has empty cells.
+        spellings = [_expanded(name, prefixes), *([name.removesuffix(".0")] if by_code else [])]
+        return next((index[spelling] for spelling in spellings for index in indexes if spelling in index), [])
 
     def targets(record: Record, cell: str) -> list[Entry | Outside]:
         names = names_in(cell, lambda name: bool(look_up(name)))
@@ -187,8 +189,7 @@ def _link(records: list[Record], entries: list[Entry], prefixes: dict[str, str])
                     )
                 found += others
             elif name.lower() not in NO_PARENT:
-                is_code = (by_code and " " not in name and not name.islower()) or CODE.fullmatch(name)
-                is_label = not (is_code or is_global(name) or CLASS_EXPRESSION.fullmatch(name))
+                is_label = not (by_code or CODE.fullmatch(name) or is_global(name) or CLASS_EXPRESSION.fullmatch(name))
                 found.append(Outside(_expanded(name, prefixes), is_label))
         return found
 
