@@ -15,6 +15,7 @@ from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.workflows import export, init, query, reports, undo
 from ontokom_kg.workflows.load.command import load, opened_file
+from ontokom_kg.workflows.load.term_lists.reading import ListOptions
 from ontokom_kg.workflows.load.vocabularies import Mode
 from ontokom_kg.workflows.placing import enrich, evaluate, suggest
 from ontokom_kg.workflows.placing.evaluate import Evaluation
@@ -41,6 +42,8 @@ class Project:
     ) -> AbstractContextManager[Workspace]:
         flags = self._flags(settings)
         if file is None:
+            if "encoding" in flags:
+                raise InputError("--encoding is for a term list. Name the file, or leave it out.")
             return opened(self.folder, self.progress, **flags)
         return opened_file(self.folder, self.progress, file, whole, **flags)
 
@@ -48,13 +51,20 @@ class Project:
         """Make the project, for example with `store=URL` and `graph=IRI`."""
         return init.init(self.folder, self.progress, **(self.settings | settings))
 
-    def load(self, *files: File, replace: bool = False, add: bool = False) -> Table:
+    def load(
+        self,
+        *files: File,
+        replace: bool = False,
+        add: bool = False,
+        language: str | None = None,
+        encoding: str | None = None,
+    ) -> Table:
         """Load vocabularies or term lists. A vocabulary file that was loaded before replaces its older copy."""
         if replace and add:
             raise InputError("--replace and --add contradict each other. Give one of them.")
         mode: Mode = "replace" if replace else "add" if add else None
         with self._open() as workspace:
-            return load(workspace, [Path(file) for file in files], mode)
+            return load(workspace, [Path(file) for file in files], mode, ListOptions(language or "", encoding or ""))
 
     def scan(self, file: File | None = None, **settings: Any) -> Table:
         """Each concept's state, and the reason."""
@@ -144,8 +154,7 @@ class Project:
     def review_import(self, file: File, **settings: Any) -> Table:
         """Apply the `decision` column of a sheet that `review_list` saved."""
         with self._open(**settings) as workspace:
-            now = workspace.read()
-            return decisions.decide(workspace, now, sheet.decisions(now, Path(file)), workspace.person)[0]
+            return sheet.imported(workspace, Path(file))
 
     def why(self, concept: str) -> Table:
         """All that was suggested and decided for a concept, given by IRI or label."""

@@ -35,6 +35,15 @@ output_option: Callable[[Any], Any] = click.option(
 )
 
 
+def list_options(command: Any) -> Any:
+    for option in (
+        click.option("--encoding", metavar="NAME", help="A term list's encoding, such as cp1252, if it is not UTF-8."),
+        click.option("--language", metavar="TAG", help="The language of a term list whose headings name none."),
+    ):
+        command = option(command)
+    return command
+
+
 @contextmanager
 def project(folder: Path | None = None) -> Iterator["Project"]:
     """The project that -C names, with a progress bar while the block runs."""

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ontokom_kg.cli.output import draw, output_option, project, show, table_path
+from ontokom_kg.cli.output import draw, list_options, output_option, project, show, table_path
 from ontokom_kg.ranking import scorers
 
 
@@ -36,6 +36,7 @@ def pass_options(command: Any) -> Any:
 @click.option("--term", metavar="TEXT", multiple=True, help="Place this new term, and not the unlinked concepts.")
 @click.option("--top", type=int, default=5, metavar="K", help="How many parents for each concept (5).")
 @click.option("--explain", is_flag=True, help="Add the CNN's score and the evidence.")
+@list_options
 @model_options
 @output_option
 def suggest(file: Path | None, output: Path | None, **flags: Any) -> None:

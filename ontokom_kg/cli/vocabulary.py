@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from ontokom_kg.cli.output import output_option, project, show
+from ontokom_kg.cli.output import list_options, output_option, project, show
 from ontokom_kg.results import FORMATS
 
 
@@ -29,6 +29,7 @@ def init(graph: tuple[str, ...], **flags: Any) -> None:
 @click.argument("files", metavar="FILE...", nargs=-1, required=True, type=Path)
 @click.option("--replace", is_flag=True, help="The file takes the place of one that was loaded before.")
 @click.option("--add", is_flag=True, help="The file adds to what is there, and replaces nothing.")
+@list_options
 def load(files: tuple[Path, ...], **flags: Any) -> None:
     """Load vocabularies (RDF, OWL, OBO) or term lists (txt, CSV, TSV, xlsx).
 
@@ -43,6 +44,7 @@ def load(files: tuple[Path, ...], **flags: Any) -> None:
 @click.argument("file", required=False, type=Path)
 @click.option("--scheme", metavar="IRI", help="Only this concept scheme.")
 @click.option("--graph", metavar="IRI", help="Only this graph.")
+@list_options
 @output_option
 def scan(file: Path | None, output: Path | None, **flags: Any) -> None:
     """Show each concept's state, and why. `unlinked` ones get placed."""

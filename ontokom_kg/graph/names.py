@@ -48,6 +48,7 @@ BUILT_IN = (RDF.iri, RDFS.iri, OWL.iri, XSD.iri, SKOS.iri, XL.iri, OK.iri)
 VOCABULARY_GRAPH = "urn:ontokom:graph:vocabulary"
 SCHEME = "urn:ontokom:scheme"
 RUN = "urn:ontokom:run:"
+SHORTEST_WORD = 3  # letters, from which a capital is only a matter of style: "Teal", but not "Co"
 
 # Best first.
 LABELS = (SKOS.prefLabel, XL.prefLabel, RDFS.label)
@@ -79,6 +80,11 @@ def local_name(iri: str) -> str:
 def folded(label: str) -> str:
     """What two spellings of one label share."""
     return " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+
+
+def spelling(label: str) -> str:
+    """What a label keeps in any house style. Unlike `folded`, it tells "CO" from "Co" and "MW" from "mW"."""
+    return " ".join(word.lower() if word.istitle() and len(word) >= SHORTEST_WORD else word for word in label.split())
 
 
 def mint(namespace: str, label: str) -> str:

@@ -35,9 +35,8 @@ class Change:
 def minted(now: Snapshot, concepts: Iterable[Concept], as_classes: bool | None = None) -> dict[str, Term | None]:
     """Terms for those of the concepts that the vocabulary lacks. They are classes if its concepts are."""
     is_class = now.is_owl if as_classes is None else as_classes
-    kind, label = (OWL.Class, RDFS.label) if is_class else (SKOS.Concept, SKOS.prefLabel)
-    definition = _usual(now, [name for name in DEFINITIONS if name not in (SKOS.scopeNote, RDFS.comment)])
-    synonym = _usual(now, [name for name in SYNONYMS if name != XL.altLabel])
+    kind = OWL.Class if is_class else SKOS.Concept
+    label, definition, synonym = text_properties(now, is_class)
     terms: dict[str, Term | None] = {}
     for concept in concepts:
         iri = concept.iri
@@ -55,6 +54,13 @@ def minted(now: Snapshot, concepts: Iterable[Concept], as_classes: bool | None =
         term = now.ledger.terms.get(iri) or Term(iri, namesakes=namesakes)
         terms[iri] = term._replace(triples=frozenset(triples), changed_in="")
     return terms
+
+
+def text_properties(now: Snapshot, is_class: bool) -> tuple[str, str, str]:
+    """The properties for a new term's label, definition and synonyms."""
+    definition = _usual(now, [name for name in DEFINITIONS if name not in (SKOS.scopeNote, RDFS.comment)])
+    synonym = _usual(now, [name for name in SYNONYMS if name != XL.altLabel])
+    return RDFS.label if is_class else SKOS.prefLabel, definition, synonym
 
 
 def _usual(now: Snapshot, properties: Sequence[str]) -> str:

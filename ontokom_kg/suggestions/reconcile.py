@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from difflib import SequenceMatcher
 
-from ontokom_kg.graph.names import OK, folded
+from ontokom_kg.graph.names import OK, folded, spelling
 from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.graph.reasons import Because, Reason, because
 from ontokom_kg.suggestions.kinds import effect_of, kind_of
@@ -13,7 +13,6 @@ from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.transaction import Transaction
 
 RESPELLED = 0.5  # the share of letters that a label keeps when an editor improves it
-SHORTEST_WORD = 3  # letters, from which a capital is only a matter of style: "Teal", but not "Co"
 
 
 def reconcile(transaction: Transaction) -> None:
@@ -119,11 +118,11 @@ def _final_identifiers(now: Snapshot) -> dict[str, str]:
             finals[term] = final
     by_label = defaultdict(list)
     for term in ours - finals.keys():
-        by_label[_spelling(now.label(term))].append(term)
+        by_label[spelling(now.label(term))].append(term)
     taken = set(finals.values())
     for label, (term, *others) in by_label.items():
         namesakes = [iri for iri in now.by_name.get(folded(label), ()) if is_theirs(iri) and now.is_live(iri)]
-        namesakes = [iri for iri in namesakes if _spelling(now.label(iri)) == label]
+        namesakes = [iri for iri in namesakes if spelling(now.label(iri)) == label]
         # A label that several concepts share does not tell which is which.
         is_ambiguous = others or len(namesakes) > 1 or not taken.isdisjoint(namesakes)
         if namesakes and not is_ambiguous and namesakes[0] not in now.ledger.terms[term].namesakes:
@@ -143,7 +142,3 @@ def _resembles(now: Snapshot, term: str, final: str) -> bool:
         return True
     is_respelled = SequenceMatcher(None, folded(ours.label), folded(theirs.label)).ratio() > RESPELLED
     return is_respelled and not now.own.parents.get(final, frozenset()).isdisjoint(now.links.parents.get(term, ()))
-
-
-def _spelling(label: str) -> str:
-    return " ".join(word.lower() if word.istitle() and len(word) >= SHORTEST_WORD else word for word in label.split())

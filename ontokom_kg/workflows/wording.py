@@ -1,6 +1,6 @@
 """Puts records, and what a run did to them, in words and tables."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from ontokom_kg.graph.reasons import Reason
@@ -12,6 +12,11 @@ from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 
 MOST_NAMED = 10  # concepts in one note
+
+
+def some_of(labels: Collection[str]) -> str:
+    more = f" and {len(labels) - MOST_NAMED:,} more" if len(labels) > MOST_NAMED else ""
+    return ", ".join(sorted(labels)[:MOST_NAMED]) + more
 
 
 def held(now: Snapshot, suggestion: Suggestion) -> str:
@@ -98,9 +103,8 @@ def what_changed(outcome: Outcome) -> tuple[dict[str, Any], list[str]]:
     for name, iris in concepts.items():
         if iris:
             summary[f"concepts {name}"] = len(iris)
-            labels = sorted((now if iri in new else before).label(iri) for iri in iris)
-            more = f" and {len(labels) - MOST_NAMED:,} more" if len(labels) > MOST_NAMED else ""
-            notes.append(f"{name.capitalize()}: {', '.join(labels[:MOST_NAMED])}{more}.")
+            labels = [(now if iri in new else before).label(iri) for iri in iris]
+            notes.append(f"{name.capitalize()}: {some_of(labels)}.")
     counts = {"terms adopted": sum(not step.changed_in for step in outcome.terms)}
     counts |= {f"links {name}": len(group) for name, group in followed(outcome).items()}
     return summary | {name: count for name, count in counts.items() if count}, notes

@@ -15,7 +15,7 @@ from ontokom_kg.store.terms import Triple
 
 Pairs = dict[str, list[tuple[str, Any]]]
 INCOMING = (SKOS.narrower, SKOS.hasTopConcept, SKOS.related, OWL.disjointWith, OWL.equivalentClass, RDF.first)
-TERM_NOTES = (SKOS.example, SKOS.notation, DCT.source)  # what else we say about a term of ours
+TERM_NOTES = (SKOS.example, DCT.source)  # what else we say about a term of ours
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def outgoing(config: Config) -> list[str]:
 
 
 def properties(config: Config) -> list[str]:
-    texts = (*names.LABELS, *names.DEFINITIONS, *names.SYNONYMS, XL.literalForm)
+    texts = (*names.LABELS, *names.DEFINITIONS, *names.SYNONYMS, XL.literalForm, SKOS.notation)
     lists = (RDF.rest, OWL.members, OWL.unionOf, OWL.disjointUnionOf, SKOS.member)
     custom = (*config.label_properties, *config.definition_properties)
     return sorted({*outgoing(config), *INCOMING, *texts, *lists, *custom} - {RDF.type})

@@ -3,14 +3,16 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.edits import to_oxigraph
-from ontokom_kg.graph.files import limits, sheets
+from ontokom_kg.graph.files import limits, rdf, sheets
 from ontokom_kg.graph.files.copies import About, key_of
+from ontokom_kg.graph.names import PREFIXES
 from ontokom_kg.graph.read import states
 from ontokom_kg.results import Table
 from ontokom_kg.store import DEFAULT_GRAPH
@@ -22,18 +24,22 @@ from ontokom_kg.suggestions.ledger import run_triples
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Progress
 from ontokom_kg.workflows import reports, wording
-from ontokom_kg.workflows.load import arrivals, backups, term_lists, vocabularies
+from ontokom_kg.workflows.load import arrivals, backups, vocabularies
 from ontokom_kg.workflows.load.arrivals import Arrival
+from ontokom_kg.workflows.load.term_lists import changes, reading
+from ontokom_kg.workflows.load.term_lists.reading import Listed, ListOptions
 from ontokom_kg.workflows.load.vocabularies import File, Mode
 from ontokom_kg.workspace import Workspace, opened
 
 
-def load(workspace: Workspace, paths: Sequence[Path], mode: Mode = None) -> Table:
+def load(workspace: Workspace, paths: Sequence[Path], mode: Mode, options: ListOptions) -> Table:
     if not paths:
         raise InputError("No file was given. Name one or more vocabularies or term lists.")
+    if options.language and not any(map(_is_list, paths)):
+        raise InputError("--language is for term lists. A vocabulary's labels name their own languages.")
     now = workspace.read(allow_empty=True)
     workspace.progress("Loading", 0, 0)
-    arrived, terms, rows, notes = _read(paths, now)
+    arrived, terms, rows, notes = _read(paths, now, options)
     summary: dict[str, Any] = {}
     if arrived:
         now, outcome = _load_vocabularies(workspace, now, arrived, terms, mode)
@@ -53,18 +59,18 @@ def load(workspace: Workspace, paths: Sequence[Path], mode: Mode = None) -> Tabl
 
 @contextmanager
 def opened_file(
-    folder: Path, progress: Progress, file: str | Path, whole: bool = False, **flags: Any
+    folder: Path, progress: Progress, file: str | Path, whole: bool = False, encoding: str = "", **flags: Any
 ) -> Iterator[Workspace]:
     """A workspace in memory that holds one file. Unless `whole`, its store has only what may still be asked of it."""
     with opened(folder, progress, file, **flags) as workspace:
-        _load_alone(workspace, Path(file), whole)
+        _load_alone(workspace, Path(file), whole, encoding)
         yield workspace
 
 
-def _load_alone(workspace: Workspace, path: Path, whole: bool) -> None:
+def _load_alone(workspace: Workspace, path: Path, whole: bool, encoding: str) -> None:
     now = workspace.read(allow_empty=True)
     workspace.progress(f"Reading {path.name}", 0, 0)
-    arrived, terms, _, notes = _read([path], now)
+    arrived, terms, _, notes = _read([path], now, ListOptions(encoding=encoding))
     if terms:
         outcome, remarks = _load_terms(workspace, now, terms)
         now, notes = outcome.now, notes + remarks
@@ -81,13 +87,21 @@ def _load_alone(workspace: Workspace, path: Path, whole: bool) -> None:
     workspace.loaded, workspace.notes = now, notes
 
 
-def _read(paths: Sequence[Path], now: Snapshot) -> tuple[list[Arrival], list[term_lists.Term], list[Any], list[str]]:
+def _is_list(path: Path) -> bool:
+    return limits.suffix(path) in sheets.SUFFIXES
+
+
+def _read(
+    paths: Sequence[Path], now: Snapshot, options: ListOptions
+) -> tuple[list[Arrival], list[Listed], list[Any], list[str]]:
+    if options.encoding and not any(map(_is_list, paths)):
+        raise InputError("--encoding is for term lists. Save a vocabulary with the UTF-8 encoding.")
     arrived, terms, rows, notes = [], [], [], []
     for path in paths:
-        if limits.suffix(path) in sheets.SUFFIXES:
-            listed, remarks = term_lists.read(path)
-            terms += listed
-            rows.append((str(path), len(listed), "terms"))
+        if _is_list(path):
+            listed, remarks = reading.read(path, options)
+            terms.append(listed)
+            rows.append((str(path), len(listed.entries), "terms"))
         else:
             arrived.append(arrival := arrivals.read(path, now))
             remarks = arrival.notes
@@ -97,7 +111,7 @@ def _read(paths: Sequence[Path], now: Snapshot) -> tuple[list[Arrival], list[ter
 
 
 def _load_vocabularies(
-    workspace: Workspace, now: Snapshot, arrived: list[Arrival], terms: Sequence[term_lists.Term], mode: Mode
+    workspace: Workspace, now: Snapshot, arrived: list[Arrival], terms: Sequence[Listed], mode: Mode
 ) -> tuple[Snapshot, Outcome | None]:
     """The vocabulary afterwards, and what changed if there was one before."""
     alone, copies, dataset = arrivals.checked(arrived, now), workspace.copies, workspace.dataset()
@@ -110,7 +124,8 @@ def _load_vocabularies(
         backups.restore(dataset, restored[0].arrival.quads)
         return workspace.read(), None
     if not now.ledger.runs and dataset.is_empty() and not any(arrival.has_graphs for arrival in arrived):
-        term_lists.adding(alone, terms, workspace.person)  # a fault in a list must show before anything is written
+        if terms:  # a fault in a list must show before anything is written
+            _adding(workspace, alone, terms, arrived)
         _load_first(workspace, now, files)
         return workspace.read() if terms else alone, None
 
@@ -119,7 +134,7 @@ def _load_vocabularies(
         return replace(change, person=workspace.person)
 
     if terms:
-        term_lists.adding(workspace.commit(now, plan, dry_run=True).now, terms, workspace.person)
+        _adding(workspace, workspace.commit(now, plan, dry_run=True).now, terms, arrived)
     outcome = workspace.commit(now, plan)
     copies.discard(vocabularies.outdated(outcome.now.ledger))
     if any(arrival.has_graphs for arrival in arrived):  # the config may leave some of those out
@@ -153,11 +168,23 @@ def _add(dataset: Dataset, quads: Sequence[Any]) -> None:
     dataset.store.add(quads, DEFAULT_GRAPH if dataset.home == "default" else node(dataset.home))
 
 
-def _load_terms(workspace: Workspace, now: Snapshot, terms: Sequence[term_lists.Term]) -> tuple[Outcome, list[str]]:
+def _adding(
+    workspace: Workspace, now: Snapshot, terms: Sequence[Listed], arrived: Sequence[Arrival] = ()
+) -> tuple[Change, list[str]]:
+    @cache
+    def prefixes() -> dict[str, str]:
+        kept = [workspace.copies.path(key) for key in vocabularies.current(now.ledger) if key in workspace.copies]
+        paths = [*kept, *(arrival.path for arrival in arrived)]
+        return PREFIXES | {prefix: start for path in paths for prefix, start in rdf.read(path).prefixes.items()}
+
+    return changes.adding(now, terms, workspace.person, prefixes)
+
+
+def _load_terms(workspace: Workspace, now: Snapshot, terms: Sequence[Listed]) -> tuple[Outcome, list[str]]:
     notes: list[str] = []
 
     def plan(current: Snapshot) -> Change:
-        change, notes[:] = term_lists.adding(current, terms, workspace.person)
+        change, notes[:] = _adding(workspace, current, terms)
         return change
 
     outcome = workspace.commit(now, plan)

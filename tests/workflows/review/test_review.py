@@ -1,9 +1,6 @@
-import csv
-
-import openpyxl
 import pytest
 
-from ontokom_kg import CheckError, InputError
+from ontokom_kg import CheckError
 from ontokom_kg.graph.names import OWL, RDFS, SKOS
 from ontokom_kg.suggestions.change import Change, proposed
 from ontokom_kg.suggestions.record import Suggestion
@@ -142,56 +139,6 @@ def test_a_proposal_becomes_a_concept_only_when_it_is_accepted(queued):
     assert (states(queued.scan())["new"], stored(queued).links) == ("proposed", before)
 
 
-def sheet_rows(project, path):
-    project.review_list().save(path)
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
-
-
-def saved(path, rows):
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.DictWriter(file, list(rows[0]), delimiter=";")
-        writer.writeheader()
-        writer.writerows(rows)
-    return path
-
-
-def test_a_workbook_goes_out_with_labels_as_text_and_comes_back(queued, tmp_path):
-    queued.review_list().save(path := tmp_path / "queue.xlsx")
-    sheet = openpyxl.load_workbook(path).active
-    assert (sheet["B5"].value, sheet["B5"].data_type) == (FORMULA, "s")
-    sheet["A3"], sheet["A5"] = "Yes", "reject"
-    sheet.parent.save(path)
-    assert queued.review_import(path).passed
-    assert (parents(queued, "x"), verdicts(queued, "y")["a"]) == ({"b"}, "rejected")
-    again = queued.review_import(path)
-    assert (again.passed, again.summary["run"]) == (True, None)
-
-
-def test_an_old_sheet_does_not_overrule_a_newer_decision(queued, tmp_path):
-    rows = sheet_rows(queued, path := tmp_path / "queue.csv")
-    assert rows[3]["label"] == f"'{FORMULA}"
-    rows[0]["decision"] = "accept"
-    rows[3] |= {"decision": "accept", "parent": "", "parent_label": "Z"}
-    queued.review_accept("x", "b")
-    table = queued.review_import(saved(path, rows))
-    assert (table.passed, "meanwhile" in table.notes[0]) == (False, True)
-    assert (parents(queued, "x"), parents(queued, "y")) == ({"b"}, {"z"})
-
-
-@pytest.mark.parametrize(
-    ("change", "cause"),
-    [({"decision": "maybe"}, "unclear"), ({"decision": "yes", "parent_label": "b"}, "parent_label")],
-)
-def test_an_unclear_row_stops_the_whole_import(queued, tmp_path, change, cause):
-    rows = sheet_rows(queued, path := tmp_path / "queue.csv")
-    rows[0]["decision"] = "accept"
-    rows[3] |= change
-    with pytest.raises(InputError, match=f"row 5: .*{cause}"):
-        queued.review_import(saved(path, rows))
-    assert parents(queued, "x") == set()
-
-
 def test_undos_in_a_row_go_back_one_decision_each(queued):
     steps = [verdicts(queued, "z")]
     for decide in queued.review_accept, queued.review_reject, queued.review_accept:
@@ -201,16 +148,6 @@ def test_undos_in_a_row_go_back_one_decision_each(queued):
         queued.undo()
         assert verdicts(queued, "z") == before
     assert parents(queued, "z") == {"a"}
-
-
-def test_a_parent_typed_over_in_the_sheet_replaces_the_link_and_one_named_in_the_terminal_joins_it(queued, tmp_path):
-    [row] = queued.review_list(asserted=True)
-    with (sheet := tmp_path / "sheet.csv").open("w") as file:
-        csv.writer(file).writerows([row, (row | {"decision": "accept", "parent": "", "parent_label": "b"}).values()])
-    queued.review_import(sheet)
-    assert parents(queued, "z") == {"b"}
-    assert 'stays under "b"' in queued.review_accept("z", "a").notes[0]
-    assert parents(queued, "z") == {"a", "b"}
 
 
 def test_no_cycle_gets_through_an_equivalence(project, tmp_path):

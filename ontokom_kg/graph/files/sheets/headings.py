@@ -34,12 +34,13 @@ CODE = "(?:code|notation|number|no)"
 NAME = "(?:label|name|title)"
 ABOVE = "(?:parent|broader|broadertransitive|super(?=class|cat)|subclassof|isa|bt|hypernym|oberbegriff)"
 BELOW = "(?:narrower|narrowertransitive|children|child|subclasses|nt|hyponym|unterbegriffe?)"
-SPELLINGS = {  # of several columns for the label, the one spelled as an earlier line is taken
+SPELLINGS = {  # of several columns for the label or the definition, the one spelled as an earlier line is taken
     "terms?|pref(erred)?(label|term|name)s?": Role.LABEL,
     f"labels?|{THING}{NAME}|begriff|benennung|bezeichnung|terme|libellé|término|termine": Role.LABEL,
     "names?|concepts?|keywords?|descriptors?": Role.LABEL,
     r"((exact)?synonyme?|alt(ernate|ernative)?(label|term|name)|alias(es)?|usedfor|uf|iao0000118)s?\d*": Role.SYNONYM,
-    f"{THING}?(definition|définition|description|gloss|def)s?|iao0000115": Role.DEFINITION,
+    f"{THING}?(definition|définition|gloss|def)s?|iao0000115": Role.DEFINITION,
+    f"{THING}?descriptions?": Role.DEFINITION,
     "scopenotes?|sn": Role.SCOPE_NOTE,
     f"{THING}?(code|notation)s?": Role.NOTATION,
     f"({THING}|unique|ontology)?{KEY}": Role.IDENTIFIER,
@@ -154,10 +155,11 @@ def _columns(cells: list[str]) -> dict[int, Column]:
         tags = {at: LANGUAGES.get(name, name) for at, name in enumerate(names)}
         if len(tags := {at: tag for at, tag in tags.items() if tag in LANGUAGES.values()}) > 1:
             columns |= {at: Column(Role.LABEL, tag) for at, tag in tags.items()}
-    labels = {at: column for at, column in columns.items() if column.role is Role.LABEL and column.level is None}
-    for at, column in labels.items():
-        if any(other.rank < column.rank and column.language in ("", other.language) for other in labels.values()):
-            del columns[at]
+    for role in (Role.LABEL, Role.DEFINITION):
+        rivals = {at: column for at, column in columns.items() if column.role is role and column.level is None}
+        for at, column in rivals.items():
+            if any(other.rank < column.rank and column.language in ("", other.language) for other in rivals.values()):
+                del columns[at]
     return dict(sorted(columns.items()))
 
 

@@ -16,16 +16,14 @@ class Sheet(NamedTuple):
 
 
 def read(path: Path, columns: Mapping[str, Collection[str]]) -> Sheet:
-    """`columns` gives each column's possible headings, best first. The first column must be there."""
+    """`columns` gives each column's possible headings, best first. Without the first column, there are no records."""
     key = next(iter(columns))
     grids = [grid for grid in cells.grids(path, "", lambda rows: len(_header(rows, columns)[1])) if not grid.hidden]
     headed = [grid for grid in grids if _header(grid.rows, columns)[1]]
     if len(headed) > 1:
         raise InputError(f"{path} has {len(headed)} sheets with a `{key}` column. Keep one, or save each by itself.")
     if not headed:
-        if any(len(row.filled) > 1 for grid in grids for row in grid.rows):
-            raise InputError(f"{path} has several columns but no header. Add one, such as: {','.join(columns)}")
-        return Sheet([(row.number, {key: row.cell(row.filled[0])}) for grid in grids for row in grid.rows], [])
+        return Sheet([], [])
     start, places = _header(headed[0].rows, columns)
     header, *body = headed[0].rows[start:]
     if len(places[key]) > 1:

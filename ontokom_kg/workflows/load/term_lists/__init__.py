@@ -1,0 +1,1 @@
+"""Turns term lists into a change. A list only adds and updates."""
