@@ -66,13 +66,25 @@ def minted(
     return found
 
 
+def fits(iri: str, config: Config) -> bool:
+    """Whether the settings allow the identifier."""
+    if not config.id_pattern:
+        return True
+    found = _series(config).fullmatch(iri)
+    return bool(found and int(found[1]) >= config.id_start and iri == config.id_pattern.format(int(found[1])))
+
+
+def _series(config: Config) -> re.Pattern[str]:
+    before, after = re.split(r"\{.*\}", config.id_pattern)
+    return re.compile(rf"{re.escape(before)}(\d+){re.escape(after)}", re.IGNORECASE)
+
+
 def _numbered(config: Config, taken: set[str]) -> Iterator[str]:
     start = config.id_start
     if start <= 1:
         # A gap among the numbers may be a concept that was deleted. With `id_start`, the user says which are free.
-        before, after = re.split(r"\{.*\}", config.id_pattern.casefold())
-        number = re.compile(rf"{re.escape(before)}(\d+){re.escape(after)}")
-        start = max((int(found[1]) + 1 for found in map(number.fullmatch, taken) if found), default=start)
+        numbers = map(_series(config).fullmatch, taken)
+        start = max((int(found[1]) + 1 for found in numbers if found), default=start)
     return (iri for iri in map(config.id_pattern.format, count(start)) if iri.casefold() not in taken)
 
 

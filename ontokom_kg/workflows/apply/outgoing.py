@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import RDF, SCHEME, SKOS, mint
-from ontokom_kg.graph.read.links import EVERY_WAY
+from ontokom_kg.graph.read.links import EVERY_WAY, grouped
 from ontokom_kg.graph.write import identifiers
 from ontokom_kg.graph.write.house_style import HouseStyle
 from ontokom_kg.store.terms import Literal, Triple
@@ -90,27 +90,36 @@ def _places(now: Snapshot, suggestions: Collection[Suggestion]) -> dict[str, lis
 
 
 def _identifiers(now: Snapshot, terms: list[str], style: HouseStyle, in_master: set[str]) -> dict[str, str]:
-    """A term keeps the IRI that it came with or that the master already uses, or else the one that it got before."""
-    ledger, config = now.ledger, now.config
+    ledger = now.ledger
     taken = in_master | ledger.former | (now.concepts.keys() - now.terms)
-    series = config.id_pattern.partition("{")[0]
-    known = {term: iri for iri, term in ledger.identifiers.items() if iri not in taken and iri.startswith(series)}
-    for term in terms:
-        if now.own.parents.get(term) or now.own.children.get(term):
-            known[term] = term
-        elif not term.startswith((OURS, mint(config.namespace, now.label(term)))):
-            if term in taken or ledger.identifiers.get(term, term) != term:
-                raise _in_use(now, term)
-            known[term] = term
-    known = {term: iri for term, iri in known.items() if iri == term or iri not in now.terms}
-    labels = {term: now.label(term) for term in terms if term not in known}
+    given = grouped((term, iri) for iri, term in ledger.identifiers.items())
+    kept = {term: iri for term in terms if (iri := _kept(now, term, sorted(given.get(term, ())), taken))}
+    labels = {term: now.label(term) for term in terms if term not in kept}
     reserved = taken | ledger.identifiers.keys() | now.terms | {iri for s in ledger for iri in (s.concept, s.target)}
-    known |= identifiers.minted(labels, style.concepts - now.terms, reserved, config)
-    return {term: known[term] for term in terms}
+    found = kept | identifiers.minted(labels, style.concepts - now.terms, reserved, now.config)
+    return {term: found[term] for term in terms}
 
 
-def _in_use(now: Snapshot, term: str) -> InputError:
-    return InputError(
-        f'"{now.label(term)}" came with the identifier <{term}>, which is or was another concept\'s. Nothing was '
-        "changed. Undo the load of that term, and load it again with another identifier or none."
-    )
+def _kept(now: Snapshot, term: str, given: list[str], taken: Collection[str]) -> str:
+    """The identifier that a term already has; empty if it needs one. `given` are those that it got earlier."""
+    if now.own.parents.get(term) or now.own.children.get(term):
+        return term  # the master uses it
+    is_minted = term.startswith((OURS, mint(now.config.namespace, now.label(term))))
+    if is_minted and (not given or _may_have_left(now, term)):
+        # Ours can be replaced, if an editor has taken it or the settings have changed.
+        free = (iri for iri in given if iri not in taken and iri not in now.terms)
+        return next((iri for iri in free if identifiers.fits(iri, now.config)), "")
+    listed = given[0] if is_minted else term
+    if listed in taken or now.ledger.identifiers.get(listed, term) != term:
+        raise InputError(
+            f'"{now.label(term)}" came with the identifier <{listed}>, which is or was another concept\'s. Nothing '
+            "was changed. Undo the load of that term, and load it again with another identifier or none."
+        )
+    return listed
+
+
+def _may_have_left(now: Snapshot, term: str) -> bool:
+    """Whether changes were applied or exported since it came. If not, only a term list has given it an identifier."""
+    runs = now.ledger.runs
+    arrival = runs.get(now.ledger.terms[term].run)
+    return any(run.kind == "apply" and (not arrival or run.at > arrival.at) for run in runs.values())

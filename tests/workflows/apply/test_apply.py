@@ -105,6 +105,20 @@ def test_after_a_checkout_a_term_gets_its_number_again_unless_an_editor_took_it(
     assert len(project.scan()) == 8 and not stored(project).links
 
 
+def test_after_a_checkout_a_term_follows_new_settings(project, master):
+    before = master.read_text()
+    add_terms(project, "screw,tool")
+    for settings, name in [
+        ({}, "screw"),
+        ({"id_pattern": PATTERN}, "c001"),
+        ({"id_pattern": PATTERN, "id_start": 500}, "c500"),
+    ]:
+        master.write_text(before)
+        assert [row["concept"] for row in project.apply(master, **settings)] == [EX + name]
+    project.load(master)
+    assert len(project.scan()) == 6 and not stored(project).links
+
+
 def test_the_number_of_a_deleted_concept_is_not_given_again(project, master):
     before = master.read_text()
     append(master, concepts("c001"))
