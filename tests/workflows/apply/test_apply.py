@@ -2,7 +2,7 @@ import pytest
 
 from ontokom_kg import CheckError, InputError, Project
 from ontokom_kg.graph.files.patch import MasterFile
-from ontokom_kg.graph.names import RDF, SKOS, VOCABULARY_GRAPH
+from ontokom_kg.graph.names import OBO, OIO, RDF, SKOS, VOCABULARY_GRAPH
 from ontokom_kg.store.terms import Literal
 from ontokom_kg.suggestions.record import Status
 from tests.java import PASSWORD, USER
@@ -204,6 +204,29 @@ def test_a_top_concept_joins_the_scheme_as_the_others_do(project, tmp_path):
         (EX + "fixing", SKOS.inScheme, EX + "s"),
         (EX + "s", SKOS.hasTopConcept, EX + "fixing"),
     }
+
+
+def test_a_sheets_identifier_is_kept_unless_it_is_or_was_in_use(project, tmp_path):
+    (master := tmp_path / "t.obo").write_text(OBO_FILE)
+    project.load(master)
+    add_terms(project, "T:2,axe,tool", header="id,term,parent")
+    with pytest.raises(InputError, match="is or was another concept's"):
+        project.apply(master)
+    project.undo()
+    add_terms(project, "T:9,axe,tool", header="id,term,parent")
+    master.write_text(OBO_FILE + "\n[Term]\nid: T:9\nname: rake\n")
+    with pytest.raises(InputError, match='is "rake", and not our term "axe"'):
+        project.apply(master)
+    master.write_text(OBO_FILE)
+    project.apply(master)
+    assert (OBO.T_9, OIO.id, Literal("T:9")) in triples(master)
+    assert not project.apply(master).rows
+
+
+def test_an_identifier_that_a_list_gives_later_is_kept(project, master):
+    add_terms(project, "screw,tool")
+    add_terms(project, f"{EX}s9,screw,tool", header="id,term,parent")
+    assert [row["concept"] for row in project.apply(master, id_pattern=PATTERN)] == [EX + "s9"]
 
 
 @pytest.fixture(params=["apart", "in the vocabulary's graph", "in the default graph"])
