@@ -23,7 +23,8 @@ def blocks(page):
 def test_the_examples_run(page, tmp_path, request):
     (tmp_path / "ontologies").symlink_to(ROOT / "ontologies")
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    url = request.getfixturevalue("fuseki").emptied() if page.name == "fuseki.md" else SERVER
+    needs_server = any(SERVER in text for language, text in blocks(page) if language == "sh")
+    url = request.getfixturevalue("fuseki").emptied() if needs_server else SERVER
     for language, text in blocks(page):
         text = text.replace(SERVER, url).replace("PASSWORD=ontokom", f"PASSWORD={PASSWORD}")
         if language == "toml":
