@@ -6,8 +6,8 @@ import pytest
 from ontokom_kg import InputError
 from ontokom_kg.graph.files import changes
 from ontokom_kg.graph.files.patch import MasterFile
-from ontokom_kg.graph.files.patch.statements import Some, folded, unfolded
 from ontokom_kg.graph.names import OBO, OWL, RDF, RDFS, SKOS, XL, XSD
+from ontokom_kg.graph.statements import Some, folded, unfolded
 from ontokom_kg.store.terms import Literal, plain
 
 MASTER = Path(__file__).parent / "patch" / "masters" / "tools.ttl"

@@ -7,8 +7,8 @@ from pathlib import Path
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph import names
 from ontokom_kg.graph.files import export
-from ontokom_kg.graph.files.patch.statements import Some, Statement, Value, folded
 from ontokom_kg.graph.names import OWL, RDF, XL, local_name
+from ontokom_kg.graph.statements import Some, Statement, Value, folded
 from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store.terms import Literal, Triple, sparql
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from ontokom_kg.graph.files.patch.statements import folded
+from ontokom_kg.graph.statements import folded
 from ontokom_kg.results import Table
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.record import Status

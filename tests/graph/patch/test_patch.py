@@ -13,8 +13,8 @@ import rdflib
 from ontokom_kg import InputError
 from ontokom_kg.graph.files import patch
 from ontokom_kg.graph.files.patch import MasterFile
-from ontokom_kg.graph.files.patch.statements import Some, folded, unfolded
 from ontokom_kg.graph.names import OBO, OIO, OWL, RDF, RDFS, SKOS, XSD
+from ontokom_kg.graph.statements import Some, folded, unfolded
 from ontokom_kg.store.terms import Literal
 from tests.owlapi import check
 

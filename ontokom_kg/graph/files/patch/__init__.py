@@ -18,8 +18,9 @@ from ontokom_kg.graph.files.patch.markup import root_name
 from ontokom_kg.graph.files.patch.obo import patch_obo
 from ontokom_kg.graph.files.patch.owl_xml import patch_owl_xml
 from ontokom_kg.graph.files.patch.rdf_xml import patch_rdf_xml
-from ontokom_kg.graph.files.patch.statements import CannotPatch, Patch, folded
+from ontokom_kg.graph.files.patch.request import CannotPatch, Patch
 from ontokom_kg.graph.files.patch.turtle import patch_n_triples, patch_turtle
+from ontokom_kg.graph.statements import folded
 from ontokom_kg.store.terms import Triple, plain
 
 PATCHERS = {

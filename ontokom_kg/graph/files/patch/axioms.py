@@ -6,8 +6,9 @@ An axiom is a tuple in the shape of the functional syntax, without its annotatio
 from collections.abc import Iterable
 from typing import Any
 
-from ontokom_kg.graph.files.patch.statements import Patch, Some, Statement
+from ontokom_kg.graph.files.patch.request import Patch
 from ontokom_kg.graph.names import OWL, RDF, RDFS
+from ontokom_kg.graph.statements import Some, Statement
 
 Axiom = tuple[Any, ...]
 ENTITIES = ("Class", "ObjectProperty", "DataProperty", "AnnotationProperty", "NamedIndividual", "Datatype")

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from ontokom_kg.graph.files.patch import axioms, layout
 from ontokom_kg.graph.files.patch.axioms import Axiom
 from ontokom_kg.graph.files.patch.layout import NewStanza, Stanza, Text, commonest
-from ontokom_kg.graph.files.patch.statements import Patch
+from ontokom_kg.graph.files.patch.request import Patch
 from ontokom_kg.graph.names import PREFIXES, RDF, RDFS
 from ontokom_kg.store.terms import STRING, Literal
 

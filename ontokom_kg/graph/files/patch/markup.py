@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape
 from lxml import etree
 
 from ontokom_kg.graph.files.patch.layout import Text, commonest
-from ontokom_kg.graph.files.patch.statements import CannotPatch
+from ontokom_kg.graph.files.patch.request import CannotPatch
 
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 MARKUP = re.compile(

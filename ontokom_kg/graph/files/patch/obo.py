@@ -9,8 +9,9 @@ from ontokom_kg.graph.files.obo.identifiers import Identifiers
 from ontokom_kg.graph.files.obo.mapping import Mapping
 from ontokom_kg.graph.files.patch import layout
 from ontokom_kg.graph.files.patch.layout import NewStanza, Stanza, Text
-from ontokom_kg.graph.files.patch.statements import CannotPatch, Patch, Some, Statement, Value, by_subject, folded
+from ontokom_kg.graph.files.patch.request import CannotPatch, Patch
 from ontokom_kg.graph.names import OBO, OIO, OWL, RDF, RDFS, XSD
+from ontokom_kg.graph.statements import Some, Statement, Value, by_subject, folded
 from ontokom_kg.store.terms import Literal, plain
 
 # The order in which the OWL API writes a stanza's tags.

@@ -7,7 +7,7 @@ from ontokom_kg.graph.files.patch import axioms, layout
 from ontokom_kg.graph.files.patch.axioms import ENTITIES, Axiom
 from ontokom_kg.graph.files.patch.layout import NewStanza, Stanza, Text, commonest
 from ontokom_kg.graph.files.patch.markup import XML_LANG, Markup, children, escaped
-from ontokom_kg.graph.files.patch.statements import Patch
+from ontokom_kg.graph.files.patch.request import Patch
 from ontokom_kg.graph.names import OWL, RDF
 from ontokom_kg.store.terms import STRING, Literal
 

@@ -4,8 +4,9 @@ from collections.abc import Collection, Iterator
 from typing import Any
 
 from ontokom_kg.graph.blanks import stable_names
-from ontokom_kg.graph.files.patch.statements import CannotPatch, Patch, Some, Statement, folded, going
+from ontokom_kg.graph.files.patch.request import CannotPatch, Patch
 from ontokom_kg.graph.names import OIO, OWL, RDF, RDFS, local_name
+from ontokom_kg.graph.statements import Some, Statement, folded, going
 from ontokom_kg.store.terms import Literal, Triple, is_iri
 
 

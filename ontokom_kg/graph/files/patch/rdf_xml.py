@@ -11,9 +11,10 @@ from lxml import etree
 from ontokom_kg.graph.files.patch import layout
 from ontokom_kg.graph.files.patch.layout import NewStanza, Text, commonest
 from ontokom_kg.graph.files.patch.markup import Markup, children, escaped, language
-from ontokom_kg.graph.files.patch.statements import CannotPatch, Patch, Some, Value, by_subject, going
+from ontokom_kg.graph.files.patch.request import CannotPatch, Patch
 from ontokom_kg.graph.files.patch.turtle_blocks import parsed, resolved
 from ontokom_kg.graph.names import OWL, RDF
+from ontokom_kg.graph.statements import Some, Value, by_subject, going
 from ontokom_kg.store.terms import STRING, Literal, Triple
 
 ROOT, DESCRIPTION, TYPE, ABOUT, ID, RESOURCE, DATATYPE, PARSE_TYPE = (

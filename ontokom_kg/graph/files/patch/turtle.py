@@ -7,9 +7,10 @@ from itertools import pairwise
 
 from ontokom_kg.graph.files.patch import layout
 from ontokom_kg.graph.files.patch.layout import NewStanza, Stanza, Text, commonest
-from ontokom_kg.graph.files.patch.statements import Patch, Some, Value, by_subject, going, unfolded
+from ontokom_kg.graph.files.patch.request import Patch
 from ontokom_kg.graph.files.patch.turtle_blocks import Block, Object, Pair, Scope, blocks
 from ontokom_kg.graph.names import OWL, RDF, XSD
+from ontokom_kg.graph.statements import Some, Value, by_subject, going, unfolded
 from ontokom_kg.store.terms import STRING, Literal, Triple, node
 
 Says = list[tuple[str, Value]]

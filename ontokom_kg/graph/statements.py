@@ -24,19 +24,6 @@ Value = Term | Some
 Statement = tuple[str, str, Value]
 
 
-class Patch(NamedTuple):
-    """What to change in a file."""
-
-    added: list[Statement]  # none of which the file has
-    removed: set[Statement]  # all of which it has
-    before: set[Statement]  # all that it has
-    base: str  # of its relative IRIs
-
-
-class CannotPatch(Exception):
-    """The file's syntax or layout has no room for the change."""
-
-
 def by_subject(statements: Iterable[Statement]) -> dict[str, list[tuple[str, Value]]]:
     says = defaultdict(list)
     for subject, predicate, value in statements:
