@@ -7,7 +7,7 @@ from math import inf
 from ontokom_kg.graph.read.states import Hint, Standing, State
 from ontokom_kg.graph.reasons import Because, Reason, because
 from ontokom_kg.graph.records import DECIMALS
-from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.record import LISTED, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.training_set import verdicts
 from ontokom_kg.types import Doubt
@@ -57,6 +57,8 @@ def for_reviewers_only(
             held[concept] = because(Reason.ROOT)
         elif states[concept].state is State.PROPOSED:
             held[concept] = because(Reason.ONLY_PROPOSED, concept)
+        elif typed := [s.held for s in now.ledger.of(concept) if s.pending and s.source == LISTED and s.held]:
+            held[concept] = typed[0]  # a person's parent waits for review, and no scorer may take it out of the queue
     return held | {
         concept: because(Reason.CUSTOM_PROPERTY, hint.property) for hint in hints for concept in hint.concepts
     }

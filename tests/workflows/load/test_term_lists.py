@@ -5,6 +5,8 @@ import pytest
 
 from ontokom_kg import InputError, Project
 from ontokom_kg.graph.names import OBO, RDFS, SKOS, mint
+from ontokom_kg.graph.read.states import standings
+from ontokom_kg.suggestions.policy import for_reviewers_only
 from tests.support import EX, concepts, edit, link, stored, turtle, workspace
 
 CASES = Path(__file__).parents[2] / "cases" / "sheets"
@@ -236,6 +238,9 @@ def test_a_synonym_that_comes_with_a_parent_is_taken_and_held_for_review(thesaur
     [row] = thesaurus.review_list()
     assert (row["parent_label"], 'seems to be "tree" again' in row["evidence"]) == ("plant", True)
     assert_loading_again_writes_nothing(thesaurus, path)
+    with workspace(thesaurus) as it:
+        now = it.read()
+    assert for_reviewers_only(now, [row["concept"]], standings(now), []).keys() == {row["concept"]}
     thesaurus.review_accept("arbor")
     assert tree(thesaurus) == ["arbor < plant"]
     assert_loading_again_writes_nothing(thesaurus, path)
@@ -337,6 +342,13 @@ def test_a_prefix_may_be_the_vocabularys_and_an_identifier_may_come_later(thesau
     with workspace(thesaurus) as it:
         assert it.read().ledger.identifiers == {EX + "18": "urn:ontokom:concept:elm"}
     assert_loading_again_writes_nothing(thesaurus, path)
+    for _ in range(2):
+        thesaurus.undo()
+    thesaurus.load(path)
+    thesaurus.review_accept("elm", "tree")
+    thesaurus.apply(master := tmp_path / "vocabulary.ttl")
+    thesaurus.load(master)
+    assert (added(thesaurus), {EX + "17", EX + "18"} <= {row["concept"] for row in thesaurus.scan()}) == ({}, True)
 
 
 def test_a_parent_may_be_a_notation_of_the_vocabulary_and_an_unknown_code_is_no_concept(thesaurus, tmp_path):
@@ -348,3 +360,16 @@ def test_a_parent_may_be_a_notation_of_the_vocabulary_and_an_unknown_code_is_no_
 def test_a_retired_term_is_not_added(project, tmp_path):
     notes = project.load(listing(tmp_path, "term,parent,status\nold,,deprecated\nnew,old,\n")).notes
     assert (tree(project), len(notes)) == (["new"], 2)
+
+
+def test_a_list_writes_nothing_after_its_terms_were_applied_and_one_was_renamed(thesaurus, tmp_path):
+    project, master = Project(thesaurus.folder, id_pattern=EX + "c{}"), tmp_path / "vocabulary.ttl"
+    text = "code,term,parent,scope note\n1,rowan,tree,not ash\n2,Other,tree,\n3,Other,plant,\n"
+    project.load(path := listing(tmp_path, text))
+    project.apply(master)
+    assert "not ash" in master.read_text()
+    for text in (master.read_text(), master.read_text().replace('"rowan"', '"Sorbus"')):
+        master.write_text(text)
+        project.load(master)
+        assert (added(project), len(project.scan())) == ({}, 5)
+        assert_loading_again_writes_nothing(project, path)

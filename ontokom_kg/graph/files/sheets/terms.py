@@ -88,7 +88,7 @@ def _merged(records: list[Record]) -> list[Entry]:
     """Joins the rows that are one term, and points each record at the joint entry."""
     entries: list[Entry] = []
     joined: dict[Entry | Outside, Entry] = {}
-    alike: dict[object, list[Record]] = defaultdict(list)
+    alike: dict[object, dict[str, list[Record]]] = defaultdict(dict)
     for record in records:
         entry = record.entry
         entry.parents = [joined[parent] for parent in entry.parents]
@@ -96,7 +96,11 @@ def _merged(records: list[Record]) -> list[Entry]:
             key: object = entry.identifier
         else:
             key = (entry.label, *entry.parents)  # so far it has only the parent that its position shows
-        first = next((other.entry for other in alike[key] if _are_one(other, record)), None)
+        # Rows with two different marks are never one, so they need no comparing.
+        mark = entry.identifier or "".join(entry.values(Role.NOTATION))
+        marks = (mark, "") if mark else alike[key]
+        rivals = (other for each in marks for other in alike[key].get(each, ()))
+        first = next((other.entry for other in rivals if _are_one(other, record)), None)
         if first:
             first.identifier = first.identifier or entry.identifier
             first.texts += [text for text in entry.texts if text not in first.texts]
@@ -104,7 +108,7 @@ def _merged(records: list[Record]) -> list[Entry]:
             for parent in entry.parents:
                 first.add_parent(parent)
         else:
-            alike[key].append(record)
+            alike[key].setdefault(mark, []).append(record)
             entries.append(entry)
         record.entry = joined[entry] = first or entry
     return entries

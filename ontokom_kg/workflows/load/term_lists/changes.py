@@ -7,7 +7,7 @@ from dataclasses import replace
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets.entries import Entry, Outside, Text, is_global, names_in
 from ontokom_kg.graph.files.sheets.headings import Role
-from ontokom_kg.graph.names import RDF, SKOS, digest, local_name, mint, spelling
+from ontokom_kg.graph.names import RDF, SKOS, digest, folded, local_name, mint, spelling
 from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.store.terms import Literal, Triple
 from ontokom_kg.suggestions.change import Change, minted, text_properties
@@ -160,20 +160,26 @@ class _Plan:
         if not iri:
             label = self.catalogue.main_label(entry)
             final = self._given.get(mint(self.now.config.namespace, label.value), "")
-            has_label = any(text.role is Role.LABEL for _, text in self.catalogue.look_alikes(label.value))
-            return final if final in self.now.concepts and not has_label else ""
+            is_renamed = final in self.now.concepts and folded(self.now.label(final)) != folded(label.value)
+            return final if is_renamed and not self.catalogue.called(label, Role.LABEL) else ""
         if owner := self._owner(iri):
             if not self.catalogue.resembles(entry, owner):
                 raise InputError(
                     f'{entry.place} gives "{entry.label}" the identifier {entry.identifier}, which belongs to '
                     f"{self.catalogue.described(owner)}. Give it another, or none."
                 )
-        elif iri in self._used and spelling(entry.label) not in self._discarded:
+        elif iri in self._used and not self._had(entry, iri):
             raise InputError(
                 f'{entry.place} gives "{entry.label}" the identifier {entry.identifier}, which is or was in use. '
                 "Give it another, or none."
             )
         return owner
+
+    def _had(self, entry: Entry, iri: str) -> bool:
+        """Whether the identifier was last this very term's, which has since been discarded or undone."""
+        now, label = self.now, self.catalogue.main_label(entry).value
+        was_given = now.ledger.identifiers.get(iri) == now.new_iri(label) and iri not in now.ledger.former
+        return was_given or spelling(label) in self._discarded
 
     def _owner(self, iri: str) -> str:
         for candidate in (iri, self.now.ledger.identifiers.get(iri, ""), self.identifiers.get(iri, "")):
@@ -217,8 +223,8 @@ class _Plan:
                 f"{catalogue.described(twin)}. Not added. To ask for a concept of its own, give it a parent."
             )
             return twin
-        iri = wanted or self._free_iri(label.value)
-        if twin:
+        iri = self.now.ledger.identifiers.get(wanted, wanted) or self._free_iri(label.value, entry.place)
+        if twin and entry.parents:
             self.twins[iri] = twin
             self.notes.append(
                 f'{start} is also the synonym "{synonym}" of {catalogue.described(twin)}. Added, and held for review.'
@@ -233,11 +239,11 @@ class _Plan:
         self.texts[iri] += entry.texts
         return iri
 
-    def _free_iri(self, label: str) -> str:
+    def _free_iri(self, label: str, place: str) -> str:
         """The label's own IRI or, where "CO" or another "Other" has that, one with a digest after it."""
         iri = first = self.now.new_iri(label)
         while self._owner(iri) or (iri in self._given and self._given[iri] in self.now.concepts):
-            iri = f"{first}_{digest(iri, label, size=8)}"
+            iri = f"{first}_{digest(iri, label, place, size=8)}"
         return iri
 
     def _named(self, target: Entry | Outside, entry: Entry, listed: Listed, relative: str) -> list[str]:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets.entries import Entry, Text
@@ -84,28 +85,37 @@ class Catalogue:
 
     def namesakes(self, entries: Sequence[Entry], taken: set[str]) -> dict[Entry, str]:
         """The concept that each entry is again. No two entries of a list are the same one: the better fit wins."""
-        fits = []
-        for position, entry in enumerate(entries):
-            label, mine = self.main_label(entry), Traits.of(entry)
-            candidates = self.called(label, Role.LABEL)
-            for iri, spelled in candidates.items():
-                theirs, is_exact = self._traits(iri), spelled == label.value
-                if not self._are_told_apart(mine, theirs, iri, is_exact):
-                    shared = (mine.notations & theirs.notations, mine.parents & theirs.parents)
-                    same_definition = bool(mine.definitions & theirs.definitions)
-                    fit = (is_exact, *map(bool, shared), same_definition, iri not in self.now.retired)
-                    fits.append((fit, -position, iri, entry))
+        labels = {entry: self.main_label(entry) for entry in entries}
+        called = {label: self.called(label, Role.LABEL) for label in set(labels.values())}
+        traits = {iri: self._traits(iri) for concepts in called.values() for iri in concepts}
         found: dict[Entry, str] = {}
-        for *_, iri, entry in sorted(fits, key=lambda fit: fit[:3], reverse=True):
-            if entry not in found and iri not in taken:
-                found[entry] = iri
-                taken.add(iri)
+        # A classification can have thousands of "Other", so those are not each compared with each.
+        for marks in (attrgetter("notations"), attrgetter("parents"), lambda _: {""}):
+            index = defaultdict(list)
+            for label, concepts in called.items():
+                for iri in concepts.keys() - taken:
+                    for mark in marks(traits[iri]):
+                        index[label, mark].append(iri)
+            fits = []
+            for position, entry in enumerate(entry for entry in entries if entry not in found):
+                label, mine = labels[entry], Traits.of(entry)
+                for iri in {iri for mark in marks(mine) for iri in index[label, mark]}:
+                    theirs, is_exact = traits[iri], called[label][iri] == label.value
+                    if not self._are_told_apart(mine, theirs, iri, is_exact):
+                        shared = (mine.parents & theirs.parents, mine.definitions & theirs.definitions)
+                        fits.append(
+                            ((is_exact, *map(bool, shared), iri not in self.now.retired), -position, iri, entry)
+                        )
+            for *_, iri, entry in sorted(fits, key=lambda fit: fit[:3], reverse=True):
+                if entry not in found and iri not in taken:
+                    found[entry] = iri
+                    taken.add(iri)
         return found
 
     def resembles(self, entry: Entry, iri: str) -> bool:
         """Whether the two share a name or a definition, or one of them has no label to compare."""
         names = (*entry.values(Role.LABEL), *entry.values(Role.SYNONYM))
-        if any(other == iri for name in names for other, _ in self.look_alikes(name)):
+        if any(other == iri for name in names for other, _ in self._names.get(folded(name), ())):
             return True
         is_bare = not entry.label or iri in self.now.stubs
         return is_bare or not self._traits(iri).definitions.isdisjoint(entry.values(Role.DEFINITION))
