@@ -26,6 +26,9 @@ SH = Namespace("http://www.w3.org/ns/shacl#")
 DCT = Namespace("http://purl.org/dc/terms/")
 OBO = Namespace("http://purl.obolibrary.org/obo/")
 OIO = Namespace("http://www.geneontology.org/formats/oboInOwl#")
+ISO = Namespace("http://purl.org/iso25964/skos-thes#")
+XKOS = Namespace("http://rdf-vocabulary.ddialliance.org/xkos#")
+GVP = Namespace("http://vocab.getty.edu/ontology#")
 OK = Namespace("urn:ontokom:ns#")
 NOTE = Namespace("urn:ontokom:note#")
 
@@ -60,6 +63,13 @@ RETIREMENTS = (
     OBO.IAO_0100001,
     "https://schema.org/supersededBy",
     "http://schema.org/supersededBy",
+)
+STATUSES = (  # some of their values retire a concept
+    "http://www.w3.org/2003/06/sw-vocab-status/ns#term_status",
+    "http://www.w3.org/ns/adms#status",
+    "http://publications.europa.eu/ontology/euvoc#status",
+    "http://purl.org/linked-data/registry#status",
+    ISO.status,
 )
 
 

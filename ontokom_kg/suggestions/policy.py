@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf
 
-from ontokom_kg.graph.read.states import Hint, Standing, State
+from ontokom_kg.graph.read.hints import Hint
+from ontokom_kg.graph.read.states import Standing, State
 from ontokom_kg.graph.reasons import Because, Reason, because
 from ontokom_kg.graph.records import DECIMALS
 from ontokom_kg.suggestions.record import LISTED, Suggestion

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from ontokom_kg.graph.read import states
+from ontokom_kg.graph.read.hints import find_hints
 from ontokom_kg.graph.read.states import State
 from ontokom_kg.results import Table
 from ontokom_kg.suggestions.kinds import effect_of
@@ -32,7 +33,7 @@ WHY_COLUMNS = (
 
 def scan(workspace: Workspace, vocabulary: Snapshot) -> Table:
     found = states.standings(vocabulary)
-    hints = states.hints(workspace.dataset(fresh=False), vocabulary, found)
+    hints = find_hints(workspace.dataset(fresh=False), vocabulary, found)
     more = dict.fromkeys(workspace.new_roots(vocabulary, found), "; it is new, so it gets suggestions for review")
     more |= {iri: f"; review only, as it has {hint.property}" for hint in hints for iri in hint.concepts}
     order = {state: position for position, state in enumerate(State)}

@@ -1,5 +1,6 @@
 """Decides which resources are concepts, and which of those are retired."""
 
+import re
 from collections.abc import Collection
 
 from ontokom_kg.config import Config
@@ -10,6 +11,9 @@ from ontokom_kg.graph.read.links import NOTHING, Links, grouped
 from ontokom_kg.store.terms import is_iri
 
 OBSOLETE = (OIO.ObsoleteClass, OWL.DeprecatedClass)
+# A status is a word, or an IRI that ends in one, such as reg:statusRetired.
+RETIRED_STATUS = re.compile(r"\s*(status)?(deprecated|retired|superseded|withdrawn|obsolete|archaic)", re.IGNORECASE)
+PROPERTIES = (RDF.Property, OWL.ObjectProperty, OWL.DatatypeProperty, OWL.AnnotationProperty)
 
 
 def concepts_and_classes(facts: Facts, links: Links) -> tuple[set[str], set[str]]:
@@ -22,9 +26,14 @@ def concepts_and_classes(facts: Facts, links: Links) -> tuple[set[str], set[str]
     concepts = instances(links.below(SKOS.Concept))
     untyped = {subject for subject, _ in facts.pairs(SKOS.prefLabel, XL.prefLabel)} - instances(typed)
     if untyped:
-        in_use = {end for pair in facts.pairs(SKOS.broader, SKOS.narrower) for end in pair}
+        in_use = {end for pair in facts.pairs(*_skos_properties(facts)) for end in pair}
         in_use |= {subject for subject, _ in facts.pairs(SKOS.inScheme, SKOS.topConceptOf)}
         concepts |= set(filter(is_iri, untyped & in_use))
+
+    # A property is no kind of thing. Only a vocabulary that is mostly of properties has them as its concepts.
+    properties = concepts & instances(PROPERTIES)
+    if 2 * len(properties) <= len(concepts):
+        concepts -= properties
 
     classes = instances((OWL.Class, RDFS.Class, OWL.DeprecatedClass))
     subclasses = {subject for subject, _ in facts.pairs(RDFS.subClassOf) if is_iri(subject)}
@@ -48,14 +57,21 @@ def concepts_and_classes(facts: Facts, links: Links) -> tuple[set[str], set[str]
     return concepts, classes
 
 
+def _skos_properties(facts: Facts) -> set[str]:
+    return facts.hierarchy.keys() - {RDFS.subClassOf}
+
+
 def _uses_skos(facts: Facts) -> bool:
-    return any(True for _ in facts.pairs(SKOS.broader, SKOS.narrower))
+    return any(True for _ in facts.pairs(*_skos_properties(facts)))
 
 
 def retired(facts: Facts, config: Config) -> dict[str, str]:
     """Each retired resource, with what marks it so."""
     marked = {s: f"marked as {local_name(o)}" for s, o in facts.pairs(RDF.type, RDFS.subClassOf) if o in OBSOLETE}
     marked[OIO.ObsoleteClass] = "holds the obsolete classes"
+    for subject, value in facts.pairs(*names.STATUSES):
+        if status := RETIRED_STATUS.match(local_name(value) if is_iri(value) else str(value)):
+            marked[subject] = f"its status is {status[2].lower()}"
     for marker in reversed((*names.RETIREMENTS, *config.retired_by)):
         name, _, wanted = marker.partition(" ")
         for subject, value in facts.pairs(name):

@@ -1,8 +1,9 @@
 """The triples that placing concepts depends on, read in one request and indexed by property."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from ontokom_kg.config import Config
@@ -11,10 +12,18 @@ from ontokom_kg.graph.blanks import is_blank
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.edits import Edit
 from ontokom_kg.graph.names import DCT, OK, OWL, RDF, RDFS, SKOS, XL
-from ontokom_kg.store.terms import Triple
+from ontokom_kg.graph.read.properties import (
+    DECLARATIONS,
+    STANDARD,
+    SYMMETRIC_DECLARATIONS,
+    Meaning,
+    hierarchy_properties,
+)
+from ontokom_kg.store.terms import Triple, is_iri
 
 Pairs = dict[str, list[tuple[str, Any]]]
-INCOMING = (SKOS.narrower, SKOS.hasTopConcept, SKOS.related, OWL.disjointWith, OWL.equivalentClass, RDF.first)
+RELATED = (SKOS.related, SKOS.relatedMatch)
+SYMMETRIC = (*RELATED, OWL.disjointWith, OWL.equivalentClass, *SYMMETRIC_DECLARATIONS)
 TERM_NOTES = (SKOS.example, DCT.source)  # what else we say about a term of ours
 
 
@@ -24,6 +33,11 @@ class Facts:
     ours: Pairs
     shared: bool = False  # our links lie among the user's triples, so only our records tell them apart
     _sets: dict[str, set[tuple[str, Any]]] = field(default_factory=dict, init=False, compare=False)
+
+    @cached_property
+    def hierarchy(self) -> dict[str, Meaning]:
+        """The properties that state the hierarchy of this vocabulary."""
+        return hierarchy_properties(self.triples(DECLARATIONS))
 
     def user_states(self, triple: Triple) -> bool:
         s, p, o = triple
@@ -38,7 +52,8 @@ class Facts:
 
     def edited(self, edit: Edit, config: Config) -> "Facts":
         """The facts once the user's graphs have been edited so."""
-        read = {RDF.type, *properties(config)}
+        declarations = [*self.triples(DECLARATIONS), *(quad[:3] for quad in edit.adds if quad[1] in DECLARATIONS)]
+        read = {RDF.type, *properties(config), *hierarchy_properties(declarations)}
         parts = self.user, self.ours
         if edit.blanks:  # each reading names them anew
             parts = _without_blanks(self.user), _without_blanks(self.ours)
@@ -65,6 +80,13 @@ class Facts:
                 cell = rest.get(cell)
             yield subject, list(members.values())
 
+    def restrictions(self) -> Iterator[Triple]:
+        """Each existential restriction that a class lies under, as a triple: "bench, part of, workshop"."""
+        relations, targets = dict(self.pairs(OWL.onProperty)), dict(self.pairs(OWL.someValuesFrom))
+        for subject, restriction in self.pairs(RDFS.subClassOf, OWL.equivalentClass) if targets else ():
+            if restriction in targets and is_iri(relations.get(restriction)):
+                yield subject, relations[restriction], targets[restriction]
+
 
 def _changed(part: Pairs, added: Iterable[Triple], removed: Iterable[Triple]) -> Pairs:
     """A copy that shares the lists of all other properties."""
@@ -84,25 +106,37 @@ def _without_blanks(part: Pairs) -> Pairs:
     return {name: [(s, o) for s, o in pairs if not (is_blank(s) or is_blank(o))] for name, pairs in part.items()}
 
 
-def outgoing(config: Config) -> list[str]:
+def outgoing(config: Config, hierarchy: Mapping[str, Meaning]) -> set[str]:
     """The properties of a concept that decide where it stands and what may lie above it."""
-    standard = (RDF.type, SKOS.broader, RDFS.subClassOf, SKOS.topConceptOf, SKOS.inScheme, SKOS.related)
-    logical = (OWL.equivalentClass, OWL.intersectionOf, OWL.disjointWith)
-    retiring = (marker.partition(" ")[0] for marker in (*names.RETIREMENTS, *config.retired_by))
-    return list(dict.fromkeys([*standard, *logical, *retiring, *config.placed_by]))
+    upward = (name for name, meaning in hierarchy.items() if meaning.upward)
+    standard = (RDF.type, SKOS.topConceptOf, SKOS.inScheme, SKOS.broadMatch)
+    logical = (OWL.intersectionOf, OWL.unionOf, OWL.disjointUnionOf)
+    retiring = (marker.partition(" ")[0] for marker in (*names.RETIREMENTS, *names.STATUSES, *config.retired_by))
+    return {*upward, *standard, *logical, *SYMMETRIC, *retiring, *config.placed_by}
+
+
+def incoming(hierarchy: Mapping[str, Meaning]) -> set[str]:
+    """The properties that decide the same by pointing at a concept, or at a property of the hierarchy."""
+    downward = (name for name, meaning in hierarchy.items() if not meaning.upward)
+    return {*downward, SKOS.hasTopConcept, SKOS.narrowMatch, RDF.first, RDFS.subPropertyOf, *SYMMETRIC}
 
 
 def properties(config: Config) -> list[str]:
+    """What is read of any vocabulary. Its types, and the properties in its `Facts.hierarchy`, are read too."""
     texts = (*names.LABELS, *names.DEFINITIONS, *names.SYNONYMS, XL.literalForm, SKOS.notation)
-    lists = (RDF.rest, OWL.members, OWL.unionOf, OWL.disjointUnionOf, SKOS.member)
+    lists = (RDF.rest, OWL.members, SKOS.member)
+    restrictions = (OWL.onProperty, OWL.someValuesFrom)
     custom = (*config.label_properties, *config.definition_properties)
-    return sorted({*outgoing(config), *INCOMING, *texts, *lists, *custom} - {RDF.type})
+    return sorted(
+        {*outgoing(config, STANDARD), *incoming(STANDARD), *texts, *lists, *restrictions, *custom} - {RDF.type}
+    )
 
 
 def query(dataset: Dataset, queue: bool) -> str:
     """The `queue` of pending suggestions can be half of all there is to read, and only a write or a review needs it."""
     wanted = [*properties(dataset.config), *(TERM_NOTES if dataset.shared else ())]
-    return dataset.fill("facts", properties=wanted, skipped=RDF.nil if queue else OK.Pending)
+    skipped = RDF.nil if queue else OK.Pending
+    return dataset.fill("facts", properties=wanted, hierarchy=STANDARD, skipped=skipped)
 
 
 def read(dataset: Dataset, queue: bool = True) -> tuple[Facts, list[Triple]]:

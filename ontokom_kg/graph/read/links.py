@@ -1,21 +1,23 @@
 """The hierarchy as a directed graph, and how the vocabulary's triples spell it."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import compress
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS
 from ontokom_kg.graph.read.facts import Facts, Pairs
+from ontokom_kg.graph.read.properties import Meaning
 from ontokom_kg.reachability import reach
 from ontokom_kg.store.terms import Triple, is_iri
 
 Link = tuple[str, str]  # child, parent
+Key = TypeVar("Key")
 NO_PARENT = (OWL.Thing, RDFS.Resource)
 NOTHING: frozenset[str] = frozenset()
 
 
-def grouped(pairs: Iterable[tuple[str, str]]) -> dict[str, frozenset[str]]:
+def grouped(pairs: Iterable[tuple[Key, str]]) -> dict[Key, frozenset[str]]:
     groups = defaultdict(list)
     for key, value in pairs:
         groups[key].append(value)
@@ -114,20 +116,14 @@ def makes_top(statement: Triple) -> bool:
     return statement[1] == SKOS.topConceptOf or statement[1:] == (RDFS.subClassOf, OWL.Thing)
 
 
-def stated(part: Pairs) -> set[Link]:
-    """The links that triples state outright."""
-    ups = [*part.get(SKOS.broader, ()), *part.get(RDFS.subClassOf, ())]
-    return _named([*ups, *((child, parent) for parent, child in part.get(SKOS.narrower, ()))])
-
-
-def implied(facts: Facts) -> set[Link]:
-    """The links that class expressions imply: a class lies under each named part of an intersection that it is in."""
-    parts = dict(facts.lists(OWL.intersectionOf))
-    steps = grouped((whole, part) for whole, members in parts.items() if not is_iri(whole) for part in members)
-    equal = [pair for a, b in facts.pairs(OWL.equivalentClass) for pair in ((a, b), (b, a))]
-    starts = [(child, whole) for child, whole in (*equal, *facts.pairs(RDFS.subClassOf)) if whole in steps]
-    starts += [(whole, part) for whole, members in parts.items() for part in members]
-    return _named((child, parent) for child, start in starts for parent in reach(steps, [start]))
+def stated(part: Pairs, hierarchy: Mapping[str, Meaning], direct: bool = True) -> set[Link]:
+    """The links that triples state outright: to parents or, unless `direct`, to ancestors."""
+    links: list[Link] = []
+    for name, meaning in hierarchy.items():
+        if meaning.direct == direct:
+            pairs = part.get(name, ())
+            links += pairs if meaning.upward else ((child, parent) for parent, child in pairs)
+    return named(links)
 
 
 def disjoint_groups(facts: Facts) -> list[list[str]]:
@@ -138,5 +134,6 @@ def disjoint_groups(facts: Facts) -> list[list[str]]:
     return [[member for member in group if is_iri(member)] for group in groups]
 
 
-def _named(links: Iterable[Link]) -> set[Link]:
+def named(links: Iterable[Link]) -> set[Link]:
+    """Those that lead from one named resource to another, which is not just everything."""
     return {(c, p) for c, p in links if c != p and is_iri(c) and is_iri(p) and p not in NO_PARENT}

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.names import OK, OWL, RDF, RDFS, SKOS, folded, local_name
+from ontokom_kg.graph.names import BUILT_IN, OK, OWL, RDF, RDFS, SKOS, folded, local_name
 from ontokom_kg.graph.read import concepts as concept_reader
-from ontokom_kg.graph.read.facts import INCOMING, Facts, outgoing
+from ontokom_kg.graph.read import implied
+from ontokom_kg.graph.read.facts import RELATED, Facts, incoming, outgoing
 from ontokom_kg.graph.read.links import (
     EVERY_WAY,
     NOTHING,
@@ -19,12 +20,11 @@ from ontokom_kg.graph.read.links import (
     Links,
     disjoint_groups,
     grouped,
-    implied,
     makes_top,
     stated,
 )
+from ontokom_kg.graph.read.schemes import Schemes, top_concepts
 from ontokom_kg.graph.read.texts import MAX_LABEL, Texts, label_from_iri
-from ontokom_kg.reachability import reach
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.types import Concept
 
@@ -52,7 +52,9 @@ class Vocabulary:
     placed: dict[str, str]  # placed by something other than a parent
     proposed: set[str]
     terms: set[str]  # the concepts that we minted, and that the user's graphs do not declare
-    tops: set[str]  # declared by the user
+    schemes: Schemes
+    loose: dict[str, frozenset[str]]  # the schemes that the user gives a concept no place in, whatever it has in others
+    tops: set[str]  # declared by the user, and loose in no scheme
     our_tops: set[str]
     seeded: set[Link]
     own: Links  # the user's links
@@ -80,13 +82,26 @@ class Vocabulary:
         return any(triple in self.structure for triple in EVERY_WAY.triples(statement))
 
     def places(self, concept: str) -> set[str]:
-        """All that the user's own triples do to place a concept: its parents, and a mark for each other way."""
+        """All that the user's own triples do to place a concept: its parents, and a mark for each other way.
+
+        A concept that is loose in one of its schemes has none yet.
+        """
+        if concept in self.loose:
+            return set()
         places = set(self.own.parents.get(concept, ()))
         if concept in self.tops:
             places.add(OK.Top)
         if concept in self.placed:
             places.add(OK.Placed)
         return places
+
+    def open_schemes(self, concept: str) -> frozenset[str]:
+        """The schemes that the concept is loose in, and that no link of ours gives it a place in either."""
+        if concept not in self.loose:
+            return NOTHING
+        ours = self.links.parents.get(concept, NOTHING) - self.own.parents.get(concept, NOTHING)
+        wanted = self.schemes.unserved(self.loose[concept], list(filter(self.is_live, ours)))
+        return frozenset(scheme for scheme in wanted if not self.has((concept, SKOS.topConceptOf, scheme)))
 
     @property
     def is_owl(self) -> bool:
@@ -117,14 +132,9 @@ class Vocabulary:
 
 def build(config: Config, facts: Facts, claimed: Ours) -> Vocabulary:
     accepted = {(concept, str(target)) for concept, _, target in claimed.statements}
-    users, ours = stated(facts.user), stated(facts.ours)
-    own = (users - accepted if facts.shared else users) | (ours - accepted) | implied(facts)
-    own_links = Links(own)
-    links = Links(own | users | ours) if accepted else own_links
-    skos, classes = concept_reader.concepts_and_classes(facts, links)
-    tops = {(c, s) for c, s in facts.pairs(SKOS.topConceptOf)} | {(c, s) for s, c in facts.pairs(SKOS.hasTopConcept)}
-    schemes = _schemes(facts, tops, own_links, skos, classes)
-    members = {iri for iri in skos | classes if not config.scheme or config.scheme in schemes.get(iri, NOTHING)}
+    own_links, links, skos, classes = _hierarchy(facts, accepted)
+    schemes = Schemes.read(facts, own_links, skos, classes)
+    members = {iri for iri in skos | classes if not config.scheme or config.scheme in schemes.of(iri)}
 
     texts, retired = Texts(facts, members, config), concept_reader.retired(facts, config)
     live = members - retired.keys()
@@ -139,7 +149,7 @@ def build(config: Config, facts: Facts, claimed: Ours) -> Vocabulary:
             texts.labels.get(iri, "")[: MAX_LABEL + 1],
             texts.definitions.get(iri, ""),
             tuple(sorted(texts.synonyms.get(iri, ()))),
-            schemes.get(iri, NOTHING),
+            schemes.of(iri),
             categories.get(category_of.get(iri, ""), ""),
         )
         for iri in members
@@ -152,17 +162,19 @@ def build(config: Config, facts: Facts, claimed: Ours) -> Vocabulary:
     for group in disjoint_groups(facts):
         for member in group:
             disjoint[member].append(group)
-    structure = set(facts.triples({*outgoing(config), *INCOMING}))
+    structure = set(facts.triples(outgoing(config, facts.hierarchy) | incoming(facts.hierarchy)))
     terms = members.intersection(claimed.minted)
     if terms and not facts.shared:
         terms.difference_update(subject for subject, _ in facts.user.get(RDF.type, ()))
     own_tops = {
-        concept
-        for concept, scheme in tops
+        (concept, scheme)
+        for concept, scheme in top_concepts(facts)
         if (concept, scheme) not in accepted
         or (not facts.shared and any(map(facts.user_states, EVERY_WAY.triples((concept, SKOS.topConceptOf, scheme)))))
     }
-    return Vocabulary(
+    placed = _placed(facts, links, config.placed_by)
+    loose = {iri: lack for iri, lack in schemes.loose(own_links, own_tops, config.scheme).items() if iri not in placed}
+    vocabulary = Vocabulary(
         config=config,
         facts=facts,
         concepts=dict(sorted(concepts.items())),
@@ -171,10 +183,12 @@ def build(config: Config, facts: Facts, claimed: Ours) -> Vocabulary:
         tag=texts.tag,
         retired=retired,
         stubs={iri: flaw for iri, concept in concepts.items() if (flaw := _flaw(concept))},
-        placed=_placed(facts, links, config.placed_by),
+        placed=placed,
         proposed=proposed,
         terms=terms,
-        tops=own_tops,
+        schemes=schemes,
+        loose=loose,
+        tops={concept for concept, _ in own_tops} - loose.keys(),
         our_tops={
             statement[0]
             for statement in (*claimed.statements, *claimed.adopted)
@@ -183,7 +197,7 @@ def build(config: Config, facts: Facts, claimed: Ours) -> Vocabulary:
         seeded=set(claimed.seeded),
         own=own_links,
         links=links,
-        related=_both_ways(facts, SKOS.related),
+        related=_both_ways(facts, *RELATED),
         equivalent=_both_ways(facts, OWL.equivalentClass),
         disjoint=dict(disjoint),
         categories=categories,
@@ -191,10 +205,31 @@ def build(config: Config, facts: Facts, claimed: Ours) -> Vocabulary:
         convention=Convention.of(facts),
         structure=structure,
     )
+    for iri in loose.keys() & members:  # so that the ranker looks for a parent where one is missing
+        if wanted := vocabulary.open_schemes(iri):
+            vocabulary.concepts[iri] = concepts[iri]._replace(schemes=wanted)
+    return vocabulary
 
 
-def _both_ways(facts: Facts, name: str) -> dict[str, frozenset[str]]:
-    return grouped(pair for a, b in facts.pairs(name) if is_iri(a) and is_iri(b) for pair in ((a, b), (b, a)))
+def _hierarchy(facts: Facts, accepted: set[Link]) -> tuple[Links, Links, set[str], set[str]]:
+    """The user's links, all links, the SKOS concepts and the classes."""
+    users, ours = stated(facts.user, facts.hierarchy), stated(facts.ours, facts.hierarchy)
+    own = (users - accepted if facts.shared else users) | (ours - accepted) | implied.by_expressions(facts)
+    ancestors = stated(facts.user, facts.hierarchy, direct=False) | stated(facts.ours, facts.hierarchy, direct=False)
+    # A closure that was computed over a link of ours does not make that link the user's.
+    own |= implied.by_ancestors(ancestors, direct=own | (ancestors & (ours | users)))
+    every = own | users | ours
+    links = Links(every)
+    skos, classes = concept_reader.concepts_and_classes(facts, links)
+    # To lie under rdfs:Class or skos:Concept tells what sort of resource a concept is, and gives it no place.
+    built_in = [parent for parent in links.children if parent.startswith(BUILT_IN)]
+    if typing := {(child, parent) for parent in built_in for child in links.children[parent] & skos}:
+        links = Links(every - typing)
+    return Links(own - typing) if accepted else links, links, skos, classes
+
+
+def _both_ways(facts: Facts, *names: str) -> dict[str, frozenset[str]]:
+    return grouped(pair for a, b in facts.pairs(*names) if is_iri(a) and is_iri(b) for pair in ((a, b), (b, a)))
 
 
 def _flaw(concept: Concept) -> str:
@@ -206,25 +241,10 @@ def _flaw(concept: Concept) -> str:
 
 
 def _placed(facts: Facts, links: Links, placed_by: tuple[str, ...]) -> dict[str, str]:
-    placed = {subject: f"placed by {local_name(name)}" for name in placed_by for subject, _ in facts.pairs(name)}
+    triples = [*facts.triples(placed_by), *facts.restrictions()] if placed_by else []
+    placed = {subject: f"placed by {local_name(name)}" for subject, name, _ in triples if name in placed_by}
     for a, b in facts.pairs(OWL.equivalentClass):
         for one, other in ((a, b), (b, a)):
             if one != other and is_iri(other) and (other in links.parents or other in links.children):
                 placed[one] = f"equivalent to {local_name(other)}"
     return placed
-
-
-def _schemes(
-    facts: Facts, tops: set[Link], links: Links, skos: set[str], classes: set[str]
-) -> dict[str, frozenset[str]]:
-    """Each concept's schemes: its own or, as many thesauri state them for top concepts alone, its ancestors'."""
-    named = [(concept, scheme) for concept, scheme in (*facts.pairs(SKOS.inScheme), *tops) if is_iri(scheme)]
-    declared = grouped(named)
-    bare = {parent: children.difference(declared) for parent, children in links.children.items()}
-    members = grouped((scheme, concept) for concept, scheme in named)
-    schemes = grouped((concept, scheme) for scheme, starts in members.items() for concept in reach(bare, starts))
-    if skos and classes:
-        # Classes and concepts never parent each other, so each kind counts as a scheme too.
-        anywhere = frozenset([SKOS.Concept, *members])
-        schemes = dict.fromkeys(skos, anywhere) | schemes | dict.fromkeys(classes, frozenset([OWL.Class]))
-    return schemes

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from ontokom_kg.graph.names import OK, RDF
-from ontokom_kg.graph.read import facts
+from ontokom_kg.graph.names import OK
 from ontokom_kg.graph.read.contents import Contents
 from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.validate import shacl
+from ontokom_kg.graph.validate.entailed import restated
 from ontokom_kg.graph.validate.shacl import Finding
 from ontokom_kg.results import Table
 from ontokom_kg.store.terms import Triple, is_iri
@@ -17,17 +17,11 @@ SEVERITIES = ["violation", "warning", "info"]
 
 
 def validate(vocabulary: Vocabulary, data: Contents, shapes: Sequence[Path], reason: bool, strict: bool) -> Table:
-    config = vocabulary.config
     theirs = shacl.read_shapes(shapes)
-    relevant = {*facts.properties(config), RDF.type, OK.status, OK.child, OK.parent, OK.relation}
 
     def findings(triples: set[Triple]) -> list[Finding]:
-        found = shacl.ask(triple for triple in triples if triple[1] in relevant)
-        # The shapes know only the standard label properties.
-        found = [
-            f for f in found if f.shape != "MissingLabel" or not config.label_properties or f.focus in vocabulary.stubs
-        ]
-        found += shacl.check(triples, theirs) if theirs else []
+        found = _bundled_findings(vocabulary, triples)
+        found += shacl.check(triples, theirs, advanced=True) if theirs else []
         if reason:
             from ontokom_kg.graph.validate.reasoner import unsatisfiable
 
@@ -56,7 +50,22 @@ def validate(vocabulary: Vocabulary, data: Contents, shapes: Sequence[Path], rea
         "violations there before": len(violations) - caused,
         "warnings": len(rows) - len(violations),
     }
-    return Table(COLUMNS, rows, summary, passed=not (violations if strict else caused))
+    notes = []
+    if imports := shacl.missing_imports(theirs, shapes):
+        notes.append(f"Did not follow the shapes' owl:imports. Give any that you need as shapes: {', '.join(imports)}")
+    return Table(COLUMNS, rows, summary, notes, passed=not (violations if strict else caused))
+
+
+def _bundled_findings(vocabulary: Vocabulary, triples: set[Triple]) -> list[Finding]:
+    """What the bundled shapes find, less what only seems a fault because they are not shown every property."""
+    config, described = vocabulary.config, {subject for subject, _, _ in triples}
+
+    def is_fault(finding: Finding) -> bool:
+        if finding.shape == "MissingLabel" and config.label_properties:
+            return finding.focus in vocabulary.stubs
+        return finding.shape != "UndescribedParent" or finding.other not in described
+
+    return list(filter(is_fault, shacl.ask(restated(triples, config))))
 
 
 def _our_links(vocabulary: Vocabulary, finding: Finding) -> str:

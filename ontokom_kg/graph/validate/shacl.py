@@ -49,12 +49,14 @@ def _bundled(name: str) -> tuple[list[tuple[Any, ...]], rdflib.Graph]:
     return questions, _graph(tuple(map(plain, quad.triple)) for quad in store)
 
 
-def ask(triples: Iterable[Triple], files: Sequence[str] = BUNDLED) -> list[Finding]:
+def ask(triples: Iterable[Triple], files: Sequence[str] = BUNDLED, warnings: bool = True) -> list[Finding]:
     """What the SPARQL constraints of the bundled shapes find."""
     store = ox.Store()
     store.extend(ox.Quad(*map(node, triple)) for triple in triples)
     findings = []
     for shape, severity, message, query in (question for name in files for question in _bundled(name)[0]):
+        if severity == SH.Warning and not warnings:
+            continue
         rows: Any = store.query(query.value)
         level, name = local_name(severity or SH.Violation).lower(), local_name(shape)
         findings += [Finding(level, name, plain(row["value"]), plain(row["other"]), message.value) for row in rows]
@@ -78,11 +80,20 @@ def read_shapes(paths: Iterable[Path]) -> rdflib.Graph:
     return graph
 
 
-def check(triples: Iterable[Triple], shapes: rdflib.Graph) -> list[Finding]:
+def missing_imports(shapes: rdflib.Graph, paths: Iterable[Path]) -> list[str]:
+    """What the shapes import, apart from SHACL itself and the files that they were read from."""
+    given = {path.name for path in paths}
+    known = {SH.iri, *map(str, shapes.subjects(rdflib.RDF.type, rdflib.OWL.Ontology))}
+    imports = set(map(str, shapes.objects(None, rdflib.OWL.imports))) - known
+    return sorted(iri for iri in imports if local_name(iri) not in given)
+
+
+def check(triples: Iterable[Triple], shapes: rdflib.Graph, advanced: bool = False) -> list[Finding]:
+    """With `advanced`, SHACL's advanced features run too: SPARQL targets, rules and functions."""
     import pyshacl
 
     try:
-        _, report, _ = pyshacl.validate(_graph(triples), shacl_graph=shapes, inplace=True)
+        _, report, _ = pyshacl.validate(_graph(triples), shacl_graph=shapes, inplace=True, advanced=advanced)
         if isinstance(report, Exception):
             raise report
     except Exception as error:  # rdflib's SPARQL parser raises the bare class, as for an unknown prefix

@@ -3,10 +3,9 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from ontokom_kg.config import Config
 from ontokom_kg.graph import checksum
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.names import OK, RDFS, SKOS
+from ontokom_kg.graph.names import OK
 from ontokom_kg.graph.read import facts
 from ontokom_kg.graph.read.links import Link, Links
 from ontokom_kg.graph.read.vocabulary import Vocabulary
@@ -29,8 +28,15 @@ class Properties(NamedTuple):
     to_moved: set[str]
 
     @classmethod
-    def of(cls, config: Config) -> "Properties":
-        return cls(set(facts.outgoing(config)), set(facts.INCOMING), {SKOS.narrower}, {SKOS.broader, RDFS.subClassOf})
+    def of(cls, vocabulary: Vocabulary) -> "Properties":
+        hierarchy = vocabulary.facts.hierarchy
+        upward = {name for name, meaning in hierarchy.items() if meaning.upward}
+        return cls(
+            from_concepts=facts.outgoing(vocabulary.config, hierarchy),
+            to_concepts=facts.incoming(hierarchy),
+            from_moved=hierarchy.keys() - upward,
+            to_moved=upward,
+        )
 
 
 def watched(links: Links, touched: Iterable[str], linked: Iterable[Link]) -> Watched:
@@ -42,9 +48,14 @@ def watched(links: Links, touched: Iterable[str], linked: Iterable[Link]) -> Wat
     return Watched(set(filter(is_valid, moved)), set(filter(is_valid, concepts)))
 
 
+def _with_properties(vocabulary: Vocabulary, watch: Watched) -> Watched:
+    """The hierarchy's properties are watched as concepts are, since a new subproperty can bring any link with it."""
+    return watch._replace(concepts=watch.concepts.union(vocabulary.facts.hierarchy))
+
+
 def relied_on(vocabulary: Vocabulary, watch: Watched) -> list[Triple]:
     """The vocabulary's rows of queries/watched.rq, as they were when it was read."""
-    counted, (moved, concepts) = Properties.of(vocabulary.config), watch
+    counted, (moved, concepts) = Properties.of(vocabulary), _with_properties(vocabulary, watch)
     return [
         (s, p, o)
         for s, p, o in vocabulary.structure
@@ -63,6 +74,7 @@ def decision_rows(provenance: Iterable[Triple]) -> Iterator[Triple]:
 
 def condition(dataset: Dataset, vocabulary: Vocabulary, decisions: Iterable[Triple], watch: Watched) -> checksum.Check:
     rows = [*relied_on(vocabulary, watch), *(row for row in decisions if row[0] in watch.moved)]
-    parameters = watch._asdict() | Properties.of(vocabulary.config)._asdict() | {"decisions": DECISIONS}
+    parameters = _with_properties(vocabulary, watch)._asdict() | Properties.of(vocabulary)._asdict()
+    parameters["decisions"] = DECISIONS
     query = dataset.fill("watched", **{name: sorted(iris) for name, iris in parameters.items()})
     return checksum.Check(query, checksum.checksum(rows))

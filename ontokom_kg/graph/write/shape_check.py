@@ -24,7 +24,8 @@ def failures(
         triples.update(dataset.select("descriptions", concepts=sorted(ends)))
 
     def violations(triples: Collection[Triple]) -> list[shacl.Finding]:
-        findings = shacl.ask(triples, ["hierarchy"]) + (shacl.check(triples, shapes) if shapes else [])
+        findings = shacl.ask(triples, ["hierarchy"], warnings=False)
+        findings += shacl.check(triples, shapes, advanced=True) if shapes else []
         return [finding for finding in findings if finding.severity == "violation"]
 
     # A new concept's own faults, such as a missing note, are not its link's.

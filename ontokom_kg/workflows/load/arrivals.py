@@ -13,6 +13,7 @@ from ontokom_kg.graph.files.copies import About
 from ontokom_kg.graph.names import LABELS, OWL, RDF, RUN
 from ontokom_kg.graph.read import facts
 from ontokom_kg.graph.read.facts import Facts, Pairs
+from ontokom_kg.graph.read.properties import DECLARATIONS, hierarchy_properties
 from ontokom_kg.graph.read.states import require_concepts
 from ontokom_kg.graph.read.texts import MAX_LABEL
 from ontokom_kg.store.terms import plain
@@ -68,8 +69,14 @@ def checked(arrivals: Sequence[Arrival], now: Snapshot) -> Snapshot:
     """The vocabulary of these files alone. They must hold concepts, or say something about the project's."""
     names = ", ".join(str(arrival.path) for arrival in arrivals)
     pairs = {name: [pair for arrival in arrivals for pair in arrival.pairs[name]] for name in arrivals[0].pairs}
+    # One file may use a property of the hierarchy that another one declares, also an earlier one.
+    derived = hierarchy_properties([*Facts(pairs, {}).triples(DECLARATIONS), *now.facts.triples(DECLARATIONS)])
+    for name in derived.keys() - pairs.keys():
+        quads = (quad for arrival in arrivals for quad in arrival.others if quad.predicate.value == name)
+        pairs[name] = [(plain(quad.subject), plain(quad.object)) for quad in quads]
     alone = snapshot(now.config, Facts(pairs, {}), Ledger(), AsStored())
-    if not now.concepts or all(now.concepts.keys().isdisjoint(arrival.subjects()) for arrival in arrivals):
+    subjects = {subject for found in pairs.values() for subject, _ in found}
+    if not now.concepts or subjects.isdisjoint([*now.concepts, *derived]):
         require_concepts(alone, names, "Give a SKOS, OWL or OBO vocabulary.")
     for iri in alone.stubs:
         if len(alone.concepts[iri].label) > MAX_LABEL:

@@ -14,6 +14,7 @@ from ontokom_kg.graph.files import limits, rdf, sheets
 from ontokom_kg.graph.files.copies import About, key_of
 from ontokom_kg.graph.names import PREFIXES
 from ontokom_kg.graph.read import states
+from ontokom_kg.graph.read.hints import find_hints
 from ontokom_kg.results import Table
 from ontokom_kg.store import DEFAULT_GRAPH
 from ontokom_kg.store.terms import node
@@ -53,7 +54,7 @@ def load(workspace: Workspace, paths: Sequence[Path], mode: Mode, options: ListO
         summary |= {"run": outcome.run.name} if outcome.run else {}
     found = states.standings(now)
     workspace.new_roots(now, found)
-    notes += map(str, states.hints(workspace.dataset(), now, found))
+    notes += map(str, find_hints(workspace.dataset(), now, found))
     return Table(("file", "read", "of"), rows, reports.counts(found) | summary, notes)
 
 

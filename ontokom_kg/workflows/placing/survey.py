@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ontokom_kg.graph.read import states
-from ontokom_kg.graph.read.states import Hint, Standing, State
+from ontokom_kg.graph.read.hints import Hint, find_hints
+from ontokom_kg.graph.read.states import Standing, State
 from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.graph.validate.link_rules import objection
 from ontokom_kg.suggestions.record import Status, Suggestion
@@ -28,7 +29,7 @@ class Survey:
 
 def survey(workspace: Workspace, now: Snapshot, keep: bool = True) -> Survey:
     found = states.standings(now)
-    hints = states.hints(workspace.dataset(fresh=False), now, found)
+    hints = find_hints(workspace.dataset(fresh=False), now, found)
     # Once a reviewer has turned down a root's suggestions, it stays a root.
     roots = {
         iri

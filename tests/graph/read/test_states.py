@@ -3,6 +3,7 @@
 import pytest
 
 from ontokom_kg import InputError, Project
+from ontokom_kg.graph.names import GVP, ISO, STATUSES, XKOS
 from tests.support import EX, classes, concepts, edit, link, states, turtle, workspace
 
 TREE = concepts("top", "leaf") + ":leaf skos:broader :top .\n"
@@ -11,6 +12,21 @@ X, C = TREE + concepts("x"), CLASS_TREE + classes("x")
 CASES = {
     "no parent": (X, "unlinked"),
     "only narrower": (X + ":top skos:narrower :x .", "linked"),
+    "an ancestor": (X + ":top skos:narrowerTransitive :x .", "linked"),
+    "ISO 25964": (X + f":top <{ISO.narrowerInstantial}> :x .", "linked"),
+    "XKOS": (X + f":x <{XKOS.isPartOf}> :top .", "linked"),
+    "Getty": (X + f":x <{GVP.broaderPreferredExtended}> :top .", "linked"),
+    "a chain of subproperties": (
+        X + ":x :a :top . :a rdfs:subPropertyOf :b . :b rdfs:subPropertyOf skos:broader .",
+        "linked",
+    ),
+    "an inverse": (X + ":top :has :x . skos:broader owl:inverseOf :has .", "linked"),
+    "over an inverse": (X + ":x :has :leaf . :has rdfs:subPropertyOf [ owl:inverseOf skos:broader ] .", "root"),
+    "a superproperty": (X + ":x :near :top . skos:broader rdfs:subPropertyOf :near .", "unlinked"),
+    "up and down at once": (X + ":x :p :top . :p rdfs:subPropertyOf skos:broader, skos:narrower .", "unlinked"),
+    "a mapping": (X + ":x skos:broadMatch :far . skos:broadMatch rdfs:subPropertyOf skos:broader .", "unlinked"),
+    "a retired status": (X + f':x <{STATUSES[0]}> "Archaic"@en .', "deprecated"),
+    "a live status": (X + f":x <{STATUSES[1]}> <http://purl.org/adms/status/Completed> .", "unlinked"),
     "its own parent": (X + ":x skos:broader :x .", "unlinked"),
     "a parent elsewhere": (X + ":x skos:broader <http://other.example/y> .", "linked"),
     "top": (X + ":x skos:topConceptOf :scheme .", "top"),
@@ -35,7 +51,10 @@ CASES = {
     "anonymous superclass": (C + ":x rdfs:subClassOf [ a owl:Restriction ; owl:someValuesFrom :top ] .", "unlinked"),
     "genus": (C + ":x owl:equivalentClass [ owl:intersectionOf ( :top [ a owl:Restriction ] ) ] .", "linked"),
     "nested genus": (C + ":x rdfs:subClassOf [ owl:intersectionOf ( [ owl:intersectionOf ( :top ) ] ) ] .", "linked"),
-    "union": (C + ":x owl:equivalentClass [ owl:unionOf ( :top :leaf ) ] .", "unlinked"),
+    "union": (C + ":x owl:equivalentClass [ owl:unionOf ( :top :leaf ) ] .", "root"),
+    "in a nested union": (C + ":top owl:unionOf ( :leaf [ owl:unionOf ( :x ) ] ) .", "linked"),
+    "in a union under a class": (C + "[ owl:unionOf ( :x :leaf ) ] rdfs:subClassOf :top .", "linked"),
+    "in a union over a class": (C + ":leaf rdfs:subClassOf [ owl:unionOf ( :x :top ) ] .", "unlinked"),
     "equivalent": (C + ":x owl:equivalentClass :leaf .", "linked"),
     "parked": (C + ":x rdfs:subClassOf oboInOwl:ObsoleteClass .", "deprecated"),
     "data type": (C + ":x a :DataType . :DataType rdfs:subClassOf rdfs:Class .", None),

@@ -16,7 +16,7 @@ from tests.support import EX, classes, concepts, edit, link, turtle
 
 GOOD = (
     concepts("top", "a", "b")
-    + """:a skos:broader :top . :b skos:broader :a .
+    + """:a skos:broader :top . :b skos:broader :a . :a skos:altLabel "a"@de .
 :run a ok:Run, prov:Activity ; ok:kind "enrich" ; ok:formatVersion 2 ;
   prov:endedAtTime "2027-01-01T00:00:00Z"^^xsd:dateTime .
 :s a ok:Suggestion ; ok:suggests ok:Parent ; ok:child :b ; ok:parent :a ; ok:relation skos:broader ; ok:confidence 0.9 ;
@@ -29,6 +29,15 @@ BAD = [
     ("MissingLabel", GOOD + ":c a skos:Concept ."),
     ("SeveralLabels", GOOD + ':a skos:prefLabel "other"@en .'),
     ("DuplicateLabel", GOOD + ':c a skos:Concept ; skos:prefLabel "a"@en .'),
+    ("SeveralLabels", GOOD + ':a skosxl:prefLabel [ skosxl:literalForm "other"@en ] .'),
+    ("LabelInTwoRoles", GOOD + ':a skos:altLabel "a"@en .'),
+    ("LabelInTwoRoles", GOOD + ':a skosxl:hiddenLabel [ skosxl:literalForm "a"@en ] .'),
+    ("LabelInTwoRoles", GOOD + ':a skos:hiddenLabel "z"@en ; skosxl:altLabel [ skosxl:literalForm "z"@en ] .'),
+    ("Cycle", GOOD + ":top skos:broaderTransitive :b ."),
+    ("RelatedToAncestor", GOOD + ":top skos:broadMatch :far . :far skos:relatedMatch :b ."),
+    ("RelatedToAncestor", GOOD + ":far skos:narrowerTransitive :top ; skos:related :b ."),
+    ("UndescribedParent", GOOD + ":top skos:broader :typo ."),
+    ("LiteralParent", GOOD + ':b skos:broader "a" .'),
     ("Cycle", GOOD + ":b skos:narrower :top ."),
     ("Cycle", GOOD + ":top skos:broader :top ."),
     ("RelatedToAncestor", GOOD + ":top skos:related :b ."),
