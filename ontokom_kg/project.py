@@ -144,6 +144,33 @@ class Project:
         """Take terms of ours out of the vocabulary. They are not added or proposed again."""
         return self._choose("discard", concepts, settings)
 
+    def review_merge(self, concept: str, target: str | None = None, **settings: Any) -> Table:
+        """Merge a concept into the target or, with none, into the one that was suggested."""
+        return self._change("merge", concept, target, settings)
+
+    def review_move(self, concept: str, parent: str, *, old: str | None = None, **settings: Any) -> Table:
+        """Move a concept under a parent. It leaves `old`: by default its only parent, and with "" none."""
+        return self._change("move", concept, parent, settings, old=old)
+
+    def review_relate(self, concept: str, target: str, *, relation: str | None = None, **settings: Any) -> Table:
+        """Relate a concept to the target. The relation is an IRI or a label, and needed only if there is a choice."""
+        return self._change("relate", concept, target, settings, relation=relation or "")
+
+    def _change(
+        self,
+        kind: str,
+        concept: str,
+        target: str | None,
+        settings: dict[str, Any],
+        old: str | None = None,
+        relation: str = "",
+    ) -> Table:
+        with self._open(**settings) as workspace:
+            now = workspace.read()
+            ends = now.find_recorded(concept), kind, "" if target is None else now.find(target)
+            made = decisions.choosing(now, *ends, old=old and now.find(old), relation=relation)
+            return decisions.checked(decisions.decide(workspace, now, [made], workspace.person)[0])
+
     def _choose(self, kind: str, concepts: Sequence[str], settings: dict[str, Any]) -> Table:
         with self._open(**settings) as workspace:
             now = workspace.read()

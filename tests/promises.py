@@ -5,11 +5,12 @@ from collections import Counter, defaultdict
 
 from ontokom_kg.graph.names import OK, PROV, RDFS, SKOS
 
-MANY = (OK.synonym, OK.about, OK.beside, OK.namesake, OK.loaded, OK.replaced, OK.removedIn)
+MANY = (OK.synonym, OK.about, OK.beside, OK.namesake, OK.loaded, OK.replaced, OK.removedIn, OK.handsOver, OK.leaves)
+KEY = (OK.suggests, OK.child, OK.relation, OK.parent, OK.target, OK.old)
 
 
 def links_in(triples):
-    ups = {(s, o) for s, p, o in triples if p in (SKOS.broader, RDFS.subClassOf)}
+    ups = {(s, o) for s, p, o in triples if p in (SKOS.broader, RDFS.subClassOf) and not o.startswith("_:")}
     return ups | {(o, s) for s, p, o in triples if p == SKOS.narrower}
 
 
@@ -38,7 +39,8 @@ def assert_whole(data):
     assert links_in(data.links) <= accepted_in(data.provenance).keys()
     assert all(record[PROV.wasGeneratedBy] in runs and OK.confidence in record for record in records)
     assert all(record[OK.decidedIn] in runs for record in records if record[OK.status] != OK.Pending)
-    assert max(Counter((record[OK.child], record.get(OK.parent)) for record in records).values(), default=1) == 1
+    keys = Counter(tuple(record.get(name) for name in KEY) for record in records)
+    assert max(keys.values(), default=1) == 1
     single = Counter((s, p) for s, p, _ in data.provenance if p.startswith(OK.iri) and p not in MANY)
     assert max(single.values(), default=1) == 1
     assert not any(p == OK.writing for _, p in single)

@@ -7,7 +7,7 @@ import click
 
 from ontokom_kg.cli.output import output_option, project, say, show
 
-IRIS = ["concept", "parent"]
+IRIS = ["concept", "parent", "old", "relation"]
 reviewer_option = click.option("--reviewer", metavar="NAME", help="Who decides; by default, your login name.")
 
 
@@ -81,11 +81,49 @@ def discard(concepts: tuple[str, ...], reviewer: str | None) -> None:
     show(table, hide=IRIS)
 
 
+@review.command()
+@click.argument("concept")
+@click.argument("target", required=False)
+@reviewer_option
+def merge(concept: str, target: str | None, reviewer: str | None) -> None:
+    """Say that CONCEPT is TARGET again; by default, the one suggested.
+
+    A new term becomes TARGET's synonym. One of your own concepts is merged and deprecated by `apply`.
+    """
+    with project() as it:
+        table = it.review_merge(concept, target, reviewer=reviewer)
+    show(table, hide=IRIS)
+
+
+@review.command()
+@click.argument("concept")
+@click.argument("parent")
+@click.option("--from", "old", metavar="OLD", help='The parent that it leaves; by default its only one. "" keeps all.')
+@reviewer_option
+def move(concept: str, parent: str, old: str | None, reviewer: str | None) -> None:
+    """Put CONCEPT under PARENT. Your own link stays until `apply`."""
+    with project() as it:
+        table = it.review_move(concept, parent, old=old, reviewer=reviewer)
+    show(table, hide=IRIS)
+
+
+@review.command()
+@click.argument("concept")
+@click.argument("target")
+@click.option("--relation", metavar="IRI", help="Its IRI or label; by default the one suggested, or skos:related.")
+@reviewer_option
+def relate(concept: str, target: str, relation: str | None, reviewer: str | None) -> None:
+    """Give CONCEPT a relation to TARGET, such as skos:related or part of."""
+    with project() as it:
+        table = it.review_relate(concept, target, relation=relation, reviewer=reviewer)
+    show(table, hide=IRIS)
+
+
 @review.command("import")
 @click.argument("file", type=Path)
 @reviewer_option
 def importing(file: Path, reviewer: str | None) -> None:
-    """Apply a sheet whose `decision` cells say accept, reject, top or discard."""
+    """Apply a sheet whose `decision` cells say accept, reject, top, merge or discard."""
     with project() as it:
         table = it.review_import(file, reviewer=reviewer)
     show(table, hide=IRIS)

@@ -20,8 +20,15 @@ class Reason(StrEnum):
     HAS_PARENT = "HasParent"
     NOT_OUR_TERM = "NotOurTerm"
     IN_USE = "InUse"
+    ITSELF = "Itself"
+    MERGED = "Merged"
+    NOT_UNDER = "NotUnder"
+    DEFINED = "Defined"
+    IN_LINE = "InLine"
+    BEFORE_APPLY = "BeforeApply"
     BREAKS_SHAPE = "BreaksShape"
     # Only a reviewer may accept it.
+    NOT_ROUTINE = "NotRoutine"
     ROOT = "Root"
     DUPLICATE = "Duplicate"
     CUSTOM_PROPERTY = "CustomProperty"
@@ -48,6 +55,13 @@ WORDS = {
     Reason.HAS_PARENT: "it has a parent",
     Reason.NOT_OUR_TERM: "{about} is the vocabulary's own, and no term of ours",
     Reason.IN_USE: "your own links use {about}",
+    Reason.ITSELF: "both are the same concept",
+    Reason.MERGED: "{about} is merged into another concept",
+    Reason.NOT_UNDER: "it does not lie directly under {about}",
+    Reason.DEFINED: "the link between {about} follows from other axioms, which only your editor can change",
+    Reason.IN_LINE: "one of {about} lies under the other, and SKOS forbids those to be related",
+    Reason.BEFORE_APPLY: "it depends on a move or a merge, so run `ontokom apply` first",
+    Reason.NOT_ROUTINE: "only a reviewer accepts such a change",
     Reason.BREAKS_SHAPE: "it would break the shape {detail}",
     Reason.ROOT: "it is a root with children",
     Reason.DUPLICATE: "it seems to be {about} again",

@@ -31,6 +31,16 @@ def text(name: str, datatype: str = XSD.string, many: bool = False) -> Field:
     return Field(name, lambda value: Literal(value, None, datatype), str, many)
 
 
+def tagged(name: str) -> Field:
+    """Texts, each stored as its language tag, a space and itself."""
+
+    def read(stored: str) -> Literal:
+        tag, _, value = stored.partition(" ")
+        return Literal(value, tag or None)
+
+    return Field(name, lambda text: Literal(f"{text.language or ''} {text.value}"), read, many=True)
+
+
 def integer(name: str) -> Field:
     return Field(name, lambda value: Literal(str(value), None, XSD.integer), int)
 
@@ -66,7 +76,7 @@ def written(iri: str, record: Any, fields: Mapping[str, Field]) -> Iterator[Trip
 def parsed(values: Values, fields: Mapping[str, Field]) -> dict[str, Any]:
     """The keywords of a record."""
     return {
-        name: tuple(sorted(map(read, values[key]))) if many else read(values[key][0])
+        name: tuple(map(read, sorted(values[key]))) if many else read(values[key][0])
         for name, (key, _, read, many) in fields.items()
         if key in values
     }

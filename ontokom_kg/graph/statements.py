@@ -50,6 +50,14 @@ def unfolded(statements: Iterable[Statement]) -> list[Triple]:
     return triples
 
 
+def named_as_unfolded(triples: Collection[Triple]) -> list[Triple]:
+    """The same triples, with the blank node of each restriction named as `unfolded` names it."""
+    restrictions = _restrictions(triples)
+    blanks = {unfolded([(s, p, restrictions[o])])[0][2]: o for s, p, o in triples if o in restrictions}
+    names = {blank: name for name, blank in blanks.items()}
+    return [(str(names.get(s, s)), p, names.get(o, o)) for s, p, o in triples]
+
+
 def going(triples: Collection[Triple], removed: Collection[Statement]) -> set[Triple]:
     """The triples that go with the removed statements: their own, their restrictions' and their annotations'.
 

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 from ontokom_kg.graph.reasons import Because, Reason, because
 from ontokom_kg.suggestions.change import BY_PEOPLE, Change, minted
-from ontokom_kg.suggestions.kinds import effect_of, kind_of
-from ontokom_kg.suggestions.reconcile import is_overtaken, reconcile, reopen
+from ontokom_kg.suggestions.kinds import PLACE, effect_of, kind_of, question_of
+from ontokom_kg.suggestions.reconcile import drop_pointless, is_overtaken, reconcile, rename, reopen, restore_terms
 from ontokom_kg.suggestions.record import Run, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.transaction import Transaction
@@ -35,19 +35,42 @@ def _admit(transaction: Transaction, change: Change, refused: Refusals, left: Co
     for old in change.dropped:
         if old.concept not in left and (current := transaction.now.ledger.same(old)):
             transaction.drop(current)
-    blocked = [held for new in suggestions if (held := _enter(transaction, change, new, refused))]
+    blocked = []
+    # A concept goes last, so that its heir also gets what the same change gives it.
+    for new in sorted(suggestions, key=lambda s: s.accepted and bool(effect_of(s).heir)):
+        if held := _enter(transaction, change, new, refused):
+            blocked.append(held)
+        elif new.accepted and change.kind != "undo" and effect_of(new).heir:
+            _hand_over(transaction, new)
 
     erased = {effect_of(s).erases for _, s in transaction.steps.values() if s and s.accepted} - {""}
     transaction.replace_terms(dict.fromkeys(erased))
     erased.update(iri for iri, term in change.terms.items() if term is None)
+    restore_terms(transaction)
     if change.kind != "undo":
         _forget(transaction, erased)
-    if change.edit or change.kind == "reconcile" or (erased and change.kind in BY_PEOPLE):
+    if (
+        change.edit
+        or change.kind == "reconcile"
+        or (change.kind in BY_PEOPLE and (erased or transaction.is_far_reaching))
+    ):
         reconcile(transaction)
     elif change.kind == "review":
+        for concept in {end for s in suggestions for end in (s.concept, s.target)}:
+            drop_pointless(transaction, concept)
         for concept in {suggestion.concept for suggestion in suggestions}:
             reopen(transaction, concept)
     return blocked
+
+
+def _hand_over(transaction: Transaction, merge: Suggestion) -> None:
+    """What we have accepted about a merged concept now holds of its heir. A term goes before the next step."""
+    concept = merge.concept
+    naming = [s for s in transaction.now.ledger if s.accepted and concept in (s.concept, s.target)]
+    inherited = [s for s in naming if s.target == concept or question_of(s) != PLACE]
+    rename(transaction, inherited, {concept: merge.target})
+    if (record := transaction.now.ledger.same(merge)) and effect_of(record).erases:
+        transaction.retire(concept, merge.target)
 
 
 def _makes_concept(now: Snapshot, suggestion: Suggestion) -> bool:
@@ -61,13 +84,13 @@ def _enter(transaction: Transaction, change: Change, new: Suggestion, refused: R
     now = transaction.now
     new = new._replace(relation=new.relation or kind_of(new).relation(now, new.concept))
     old, is_unattended = now.ledger.same(new), change.kind not in BY_PEOPLE
-    if old and is_unattended and not new.decided_in:
-        is_open = (old.pending and not old.returned) or old.lapsed
-        if not is_open and new.status is not Status.UNDONE:
-            return None  # only a person changes a decision
+    if is_unattended and not new.decided_in and now.is_known(new) and new.status is not Status.UNDONE:
+        return None  # only a person changes a decision
     held = None
     if new.accepted and not (old and old.decided_in == new.decided_in and now.holds(old)):
-        if is_unattended and not new.reviewed and transaction.before.was_overruled(new.concept):
+        if not new.reviewed and not kind_of(new).is_routine:
+            held = because(Reason.NOT_ROUTINE)
+        elif is_unattended and not new.reviewed and transaction.before.was_overruled(new.concept):
             held = because(Reason.OVERRULED)
         elif new.decided_in and is_overtaken(now, new):
             held = because(Reason.OVERTAKEN)
@@ -85,6 +108,7 @@ def _accepted(now: Snapshot, new: Suggestion) -> Suggestion:
     category = new.category
     if not category and new.concept not in now.category_of and kind_of(new).settles:
         category = now.category_of.get(new.target, "")
+    new = kind_of(new).completed(now, new)
     return new._replace(held=None, category=category, beside=tuple(sorted(now.places(new.concept))))
 
 

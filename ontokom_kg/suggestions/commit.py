@@ -9,9 +9,11 @@ from typing import NamedTuple
 from ontokom_kg.errors import StoreError
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.names import OK, RDF, RUN
+from ontokom_kg.graph.read.links import EVERY_WAY
+from ontokom_kg.graph.statements import unfolded
 from ontokom_kg.graph.write import guard, shape_check, update
 from ontokom_kg.graph.write.update import Delta
-from ontokom_kg.store.terms import Triple, is_valid
+from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.suggestions import snapshot
 from ontokom_kg.suggestions.admission import Refusals, admit
 from ontokom_kg.suggestions.change import Change
@@ -19,7 +21,7 @@ from ontokom_kg.suggestions.journal import Journal, Step, TermStep
 from ontokom_kg.suggestions.kinds import effect_of
 from ontokom_kg.suggestions.ledger import run_triples, suggestion_triples, term_triples
 from ontokom_kg.suggestions.record import Run, Suggestion
-from ontokom_kg.suggestions.snapshot import AsStored, Snapshot
+from ontokom_kg.suggestions.snapshot import AsStored, Snapshot, waiting_effects
 from ontokom_kg.suggestions.transaction import Transaction
 
 ATTEMPTS = 8
@@ -57,6 +59,7 @@ def commit(dataset: Dataset, before: Snapshot, plan: Plan, dry_run: bool = False
         # These rely on more than a few concepts' facts.
         if (
             terms
+            or transaction.is_far_reaching
             or change.edit
             or change.identifiers
             or change.loaded
@@ -113,13 +116,23 @@ def _admitted(
             statement: s
             for s in new
             if not s.decided_in or s.decided_in == run.iri
-            for statement in effect_of(s).asserted
+            for statement in unfolded(effect_of(s).adds)
+            if is_iri(statement[2]) and is_iri(statement[0])
         }
-        links = Delta(list(transaction.added), list(transaction.removed), ())
+        links = _foreseen(transaction)
         failures = statements and shape_check.failures(dataset, transaction.now, statements, links, watch)
         if not failures:
             return transaction, blocked, watch
         refused |= {statements[statement].key: reason for statement, reason in failures.items()}
+
+
+def _foreseen(transaction: Transaction) -> Delta:
+    """What the shapes are to see: the change of our links graph, and what waits for `apply`."""
+    now = transaction.now
+    waiting = [effect for _, effect in waiting_effects(now.ledger).values()]
+    added = [triple for effect in waiting for added in effect.adds for triple in now.convention.triples(added)]
+    removed = [triple for effect in waiting for gone in effect.removes for triple in EVERY_WAY.triples(gone)]
+    return Delta([*transaction.added, *added], [*transaction.removed, *filter(now.facts.user_states, removed)], ())
 
 
 def _completed(transaction: Transaction, change: Change) -> Run:

@@ -1,14 +1,15 @@
 """Brings our records in step with a vocabulary that others have edited."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 
 from ontokom_kg.graph.names import OK, folded, spelling
 from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.graph.reasons import Because, Reason, because
-from ontokom_kg.suggestions.kinds import effect_of, kind_of
-from ontokom_kg.suggestions.record import Status, Suggestion
+from ontokom_kg.suggestions.journal import journal_of
+from ontokom_kg.suggestions.kinds import effect_of, kind_of, question_of
+from ontokom_kg.suggestions.record import Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.transaction import Transaction
 
@@ -22,9 +23,11 @@ def reconcile(transaction: Transaction) -> None:
     # Where two links of ours have come to clash, the one that nobody reviewed gives way.
     for suggestion in sorted((s for s in transaction.now.ledger if s.accepted), key=lambda s: (s.reviewed, s.key)):
         _check(transaction, suggestion)
+    restore_terms(transaction)
     for concept in list(transaction.now.ledger.suggestions):
         _supersede(transaction, concept)
         reopen(transaction, concept)
+        drop_pointless(transaction, concept)
 
 
 def is_overtaken(now: Snapshot, suggestion: Suggestion) -> bool:
@@ -44,9 +47,57 @@ def reopen(transaction: Transaction, concept: str) -> None:
     closed = [
         s for s in now.ledger.suggestions.get(concept, {}).values() if s.passed_over or s.status is Status.SUPERSEDED
     ]
-    if closed and concept in now.concepts and standing(now, concept).state in OPEN:
-        for suggestion in closed:
+    if not closed or not now.is_live(concept):
+        return
+    is_open = standing(now, concept).state in OPEN
+    answered = {question_of(s) for s in now.ledger.of(concept) if s.accepted or s.status is Status.ADOPTED}
+    for suggestion in closed:
+        if is_open if kind_of(suggestion).settles else question_of(suggestion) not in answered:
             transaction.put(suggestion.decided(Status.PENDING))
+
+
+def drop_pointless(transaction: Transaction, concept: str) -> None:
+    """Forgets what an audit or a pass has queued, once other changes forbid it. It may be suggested again."""
+    for suggestion in transaction.now.ledger.of(concept):
+        is_queued = suggestion.pending and not suggestion.returned and not kind_of(suggestion).settles
+        if is_queued and transaction.objection(suggestion):
+            transaction.drop(suggestion)
+
+
+def restore_terms(transaction: Transaction) -> None:
+    """A term comes back when what erased it is withdrawn."""
+    now = transaction.now
+    lost = {
+        old.concept
+        for old, new in transaction.steps.values()
+        if old and old.accepted and effect_of(old).erases and new and not new.label
+    }
+    lost -= now.concepts.keys() | {s.concept for concept in lost for s in now.ledger.of(concept) if s.label}
+    terms: dict[str, Term | None] = {}
+    for run in now.ledger.history() if lost else ():
+        for iri, before, _ in journal_of(now.ledger, run).terms:
+            if iri in lost and before:
+                terms.setdefault(iri, before._replace(changed_in=""))
+        if len(terms) == len(lost):
+            break
+    transaction.replace_terms(terms)
+
+
+def rename(transaction: Transaction, records: Iterable[Suggestion], names: Mapping[str, str]) -> None:
+    """Writes the records again under new IRIs, apart from those that then say nothing, or nothing new."""
+    records = list(records)
+    for old in records:
+        if transaction.now.ledger.same(old):
+            transaction.drop(old)
+    for old in records:
+        concept, target, former = (names.get(iri, iri) for iri in (old.concept, old.target, old.old))
+        new = old._replace(concept=concept, target=target, old=former, iri="")
+        rival = transaction.now.ledger.same(new)
+        is_empty = bool(target) and target in (concept, former)
+        # A merge is not lost to a verdict on another pair, as its term would be lost with it.
+        yields = rival and (new.pending or (rival.reviewed and not effect_of(new).heir))
+        if not is_empty and not yields:
+            transaction.put(new)
 
 
 def _adopt(transaction: Transaction, suggestion: Suggestion) -> None:
@@ -66,10 +117,12 @@ def _check(transaction: Transaction, suggestion: Suggestion) -> None:
     """Withdraws an accepted suggestion that no longer fits. One that was reviewed goes back to review."""
     now = transaction.now
     if not now.holds(suggestion):
-        if suggestion.concept in now.concepts:  # else both may be coming back with a reload
+        if suggestion.label:  # its term must not be lost with the synonyms
+            transaction.put(suggestion.decided(Status.PENDING, suggestion.reviewer, because(Reason.DELETED)))
+        elif suggestion.concept in now.concepts:  # else both may be coming back with a reload
             transaction.put(suggestion.decided(Status.UNDONE, held=because(Reason.DELETED)))
         return
-    if effect_of(suggestion).erases:
+    if not suggestion.target:
         return
     overtaken = is_overtaken(now, suggestion)
     obstacle: Because | None = because(Reason.OVERTAKEN) if overtaken else transaction.objection(suggestion)
@@ -94,15 +147,15 @@ def _adopt_terms(transaction: Transaction) -> None:
     """A term that the master now has leaves our graph, and its records go on under its final identifier."""
     finals = _final_identifiers(transaction.now)
     renamed = {term: final for term, final in finals.items() if term != final}
-    moving = [s for s in transaction.now.ledger if s.concept in renamed or s.target in renamed] if renamed else []
-    for suggestion in moving:
+    moving = (
+        [s for s in transaction.now.ledger if not renamed.keys().isdisjoint((s.concept, s.target, s.old))]
+        if renamed
+        else []
+    )
+    for suggestion in moving:  # first, so that the vocabulary is read anew without their links
         transaction.drop(suggestion)
     transaction.replace_terms(dict.fromkeys(finals))
-    for old in moving:
-        new = old._replace(concept=renamed.get(old.concept, old.concept), target=renamed.get(old.target, old.target))
-        rival = transaction.now.ledger.same(new)
-        if new.concept != new.target and not (rival and (new.pending or rival.reviewed)):
-            transaction.put(new._replace(iri=""))
+    rename(transaction, moving, renamed)
 
 
 def _final_identifiers(now: Snapshot) -> dict[str, str]:

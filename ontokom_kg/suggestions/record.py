@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from ontokom_kg.graph.names import RUN
 from ontokom_kg.graph.reasons import Because, Reason
-from ontokom_kg.store.terms import Triple
+from ontokom_kg.store.terms import Literal, Triple
 from ontokom_kg.types import Concept, Doubt
 
 LISTED = "term list"  # the source of a parent that a person typed beside a term
@@ -49,6 +49,12 @@ class Suggestion(NamedTuple):
     beside: tuple[str, ...] = ()  # the concept's other places when it was accepted
     category: str = ""  # the category that the concept joined with it
 
+    # What its effect needs from the vocabulary. `Kind.completed` fills these in.
+    label: str = ""  # of the term of ours that it erases
+    names: tuple[Literal, ...] = ()  # of that term, which the target gets as synonyms
+    leaves: tuple[str, ...] = ()  # the schemes that the concept stops heading
+    waits: bool = False  # for `apply`, though it takes nothing away
+
     iri: str = ""
     run: str = ""
     decided_in: str = ""
@@ -81,9 +87,19 @@ class Suggestion(NamedTuple):
         """Whether it was withdrawn without anybody saying that it is wrong."""
         return self.status is Status.UNDONE and self.held is not None and self.held.reason is not Reason.DELETED
 
+    @property
+    def is_open(self) -> bool:
+        """Whether no decision on it stands, so that a pass may write it anew."""
+        return (self.pending and not self.returned) or self.lapsed
+
+    @property
+    def swapped(self) -> "Suggestion":
+        return self._replace(concept=self.target, target=self.concept)
+
     def decided(self, status: Status, reviewer: str = "", held: Because | None = None) -> "Suggestion":
         """The record with a new status, which the run that writes it will sign."""
-        return self._replace(
+        bare = self._replace(label="", names=(), leaves=(), waits=False)
+        return bare._replace(
             status=status, reviewer=reviewer, held=held, in_bulk=False, passed_over=False, decided_in="", decided_at=""
         )
 

@@ -4,23 +4,26 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.names import OK, RDF, RDFS, SCHEME, SKOS, digest, folded, local_name, mint
-from ontokom_kg.graph.read import contents
+from ontokom_kg.graph.names import OK, OWL, RDF, RDFS, SCHEME, SKOS, digest, folded, local_name, mint
+from ontokom_kg.graph.read import contents, implied
 from ontokom_kg.graph.read import facts as fact_reader
 from ontokom_kg.graph.read.contents import Contents
-from ontokom_kg.graph.read.facts import Facts
-from ontokom_kg.graph.read.links import EVERY_WAY, Links, link_of
+from ontokom_kg.graph.read.facts import Facts, Pairs
+from ontokom_kg.graph.read.links import EVERY_WAY, Link, stated
+from ontokom_kg.graph.read.properties import PLAIN
 from ontokom_kg.graph.read.vocabulary import Ours, Vocabulary, build
+from ontokom_kg.graph.statements import Some, Statement, Value, by_subject, named_as_unfolded, unfolded
 from ontokom_kg.graph.write.guard import decision_rows
-from ontokom_kg.store.terms import Triple
-from ontokom_kg.suggestions.kinds import Effect, effect_of
+from ontokom_kg.store.terms import Literal, Triple
+from ontokom_kg.suggestions.kinds import Effect, effect_of, kind_of
 from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.migration import Migration, migration
+from ontokom_kg.suggestions.outlook import Outline
 from ontokom_kg.suggestions.record import CHOSEN, Status, Suggestion, Term
 
 PLACING = (SKOS.broader, SKOS.narrower, SKOS.topConceptOf, SKOS.hasTopConcept, RDFS.subClassOf)
@@ -39,6 +42,79 @@ class AsStored(NamedTuple):
 class Snapshot(Vocabulary):
     ledger: Ledger
     stored: AsStored
+    # `links`, `related` and `retired` count the changes that wait for `apply`.
+    heirs: dict[str, str]  # each merged concept that is still there, with the one that takes over
+    actual: Outline  # without those changes, as other clients see the store
+    claimed: set[Statement]  # what our records assert
+
+    @property
+    def outlook(self) -> Outline:
+        return Outline(self.links, self.related, self.retired, self.heirs)
+
+    def label(self, iri: str) -> str:
+        """Also of a term that was merged or discarded."""
+        records = () if iri in self.concepts else self.ledger.suggestions.get(iri, {}).values()
+        return next((s.label for s in records if s.label), "") or super().label(iri)
+
+    def has(self, statement: Statement) -> bool:
+        return not self.structure.isdisjoint(EVERY_WAY.triples(statement))
+
+    def user_states(self, statement: Statement) -> bool:
+        """Whether the user's own triples say so, in either direction."""
+        if isinstance(statement[2], Some):
+            return statement in self._restrictions
+        if self.facts.shared and (statement in self.claimed or not self.has(statement)):
+            return False
+        return any(map(self.facts.user_states, EVERY_WAY.triples(statement)))
+
+    def values(self, subject: str, name: str, with_ours: bool = False) -> list[Value]:
+        """What the user's triples, and perhaps ours, give a subject for one of the properties that we read."""
+        if name not in self._values:
+            self._values[name] = tuple(by_subject((s, name, o) for s, o in part.get(name, ())) for part in self._parts)
+        users, ours = ([value for _, value in part.get(subject, ())] for part in self._values[name])
+        if with_ours:
+            return users + ours
+        return [value for value in users if not (self.facts.shared and (subject, name, value) in self.claimed)]
+
+    def is_removable(self, child: str, parent: str) -> bool:
+        """Whether the user's link goes with the triples that state it, and does not follow from others."""
+        statement = child, self.relation(child), parent
+        return self.user_states(statement) and (child, parent) not in self._implied
+
+    @property
+    def _parts(self) -> tuple[Pairs, Pairs]:
+        return self.facts.user, self.facts.ours
+
+    @cached_property
+    def _values(self) -> dict[str, Any]:
+        return {}
+
+    @cached_property
+    def _implied(self) -> set[Link]:
+        """The links that follow from class expressions, or from properties that we do not write."""
+        others = {name: meaning for name, meaning in self.facts.hierarchy.items() if name not in PLAIN}
+        by_properties = stated(self.facts.user, others) | stated(self.facts.user, others, direct=False)
+        return implied.by_expressions(self.facts) | by_properties
+
+    @cached_property
+    def _restrictions(self) -> set[Statement]:
+        user = self.facts.user
+        relations, targets = dict(user.get(OWL.onProperty, ())), dict(user.get(OWL.someValuesFrom, ()))
+        return {
+            (subject, RDFS.subClassOf, Some(relations[blank], targets[blank]))
+            for subject, blank in user.get(RDFS.subClassOf, ())
+            if blank in targets and blank in relations
+        }
+
+    def is_known(self, suggestion: Suggestion) -> bool:
+        """Whether people have decided on it, or on the same with its ends swapped. Then it is not suggested again."""
+        records = [self.ledger.same(suggestion._replace(relation=suggestion.relation or self._relation(suggestion)))]
+        if kind_of(suggestion).is_mutual(suggestion):
+            records.append(self.ledger.same(suggestion.swapped))
+        return any(s and not s.is_open for s in records)
+
+    def _relation(self, suggestion: Suggestion) -> str:
+        return kind_of(suggestion).relation(self, suggestion.concept)
 
     def holds(self, suggestion: Suggestion) -> bool:
         """Whether the suggestion is accepted, and what it asserted still stands in the store."""
@@ -47,6 +123,8 @@ class Snapshot(Vocabulary):
     def was_overruled(self, concept: str) -> bool:
         """Whether a suggestion for it was rejected, undone, deleted or sent back. Then only a review may place it."""
         for suggestion in self.ledger.suggestions.get(concept, {}).values():
+            if not kind_of(suggestion).settles:
+                continue
             taken_back = suggestion.status is Status.UNDONE and not suggestion.lapsed
             deleted = suggestion.accepted and not self.holds(suggestion)
             if taken_back or deleted or suggestion.returned or suggestion.status is Status.REJECTED:
@@ -66,6 +144,7 @@ class Snapshot(Vocabulary):
         except InputError:
             gone = {iri for s in self.ledger for iri in (s.concept, s.target)} - self.concepts.keys()
             found = [iri for iri in gone if iri and name.strip(" <>") in (iri, local_name(iri))]
+            found = found or [iri for iri in gone if iri and folded(self.label(iri)) == folded(name)]
             if len(found) != 1:
                 raise
             return found[0]
@@ -84,10 +163,11 @@ class Snapshot(Vocabulary):
     @cached_property
     def _descriptions(self) -> dict[str, list[Triple]]:
         terms, found = self.ledger.terms, defaultdict(list)
+        asserted = {triple for statement in self.claimed for triple in EVERY_WAY.triples(statement)}
         for part in (self.facts.ours, self.facts.user) if self.facts.shared else (self.facts.ours,):
             for name in part.keys() - set(PLACING):
                 for subject, value in part[name]:
-                    if subject in terms:
+                    if subject in terms and (subject, name, value) not in asserted:
                         found[subject].append((subject, name, value))
                         if name == SKOS.member and value in terms:
                             found[value].append((subject, name, value))
@@ -95,12 +175,15 @@ class Snapshot(Vocabulary):
 
     @cached_property
     def discarded(self) -> dict[str, Suggestion]:
-        """The records of the terms that are not wanted, by their folded labels."""
-        return {folded(s.evidence): s for s in self.ledger if s.accepted and effect_of(s).erases}
+        """The records of the terms that were discarded or merged away, by their folded labels."""
+        return {folded(s.label): s for s in self.ledger if s.label and s.status in (Status.ACCEPTED, Status.ADOPTED)}
 
 
 def read(dataset: Dataset, queue: bool = True, exported: Collection[str] = ()) -> Snapshot:
     facts, provenance = fact_reader.read(dataset, queue)
+    if OWL.someValuesFrom in facts.ours and not facts.shared:  # so that a record finds its restriction
+        ours = [(s, p, o) for p, pairs in facts.ours.items() for s, o in pairs]
+        facts = facts.with_ours(added=named_as_unfolded(ours), removed=ours)
     ledger, upgrade = ledger_of(provenance, exported)
     runs = frozenset(s for s, _, o in provenance if o == OK.Run)
     return snapshot(
@@ -135,31 +218,31 @@ def snapshot(
         if s.accepted and not (ceded and any(triple in ceded for triple in EVERY_WAY.triples(statement)))
     ]
     ours = Ours(
-        statements=[statement for _, statement in claimed],
-        adopted=[statement for s, effect in effects if not s.accepted for statement in effect.adds],
+        statements=unfolded(statement for s, statement in claimed if kind_of(s).settles),
+        adopted=unfolded(statement for s, effect in effects if not s.accepted for statement in effect.adds),
         seeded=[(s.concept, s.target) for s, _ in claimed if is_seed(s)],
         minted={iri for iri, term in ledger.terms.items() if term.run} - {s for s, p, _ in ceded if p == RDF.type},
         proposals={iri: term.proposal for iri, term in ledger.terms.items() if term.proposal},
     )
     vocabulary = build(config, facts, ours)
     parts = {field.name: getattr(vocabulary, field.name) for field in fields(vocabulary)}
-    if deferred := [effect for s, effect in effects if s.accepted and effect.removes]:
-        parts["links"] = vocabulary.links.copy()
-        for effect in deferred:  # our own checks count what waits for `apply`
-            relink(parts["links"], effect)
-    return Snapshot(**parts, ledger=ledger, stored=stored)
+    statements = {statement for _, statement in claimed}
+    if synonyms := {statement for statement in statements if isinstance(statement[2], Literal)}:
+        vocabulary.structure.update(synonyms.intersection(facts.triples({name for _, name, _ in synonyms})))  # type: ignore[arg-type]
+    outlook = actual = Outline(vocabulary.links, vocabulary.related, vocabulary.retired, heirs={})
+    if waiting := waiting_effects(ledger):
+        outlook = actual.copy()
+        outlook.foresee(actual, waiting.values())
+    return Snapshot(**parts | outlook._asdict(), ledger=ledger, stored=stored, actual=actual, claimed=statements)
+
+
+def waiting_effects(ledger: Ledger) -> dict[tuple[str, ...], tuple[str, Effect]]:
+    """The accepted changes that wait for `apply`, by their keys, each with its concept."""
+    return {s.key: (s.concept, effect) for s in ledger if s.accepted and (effect := effect_of(s)).waits}
 
 
 def is_seed(suggestion: Suggestion) -> bool:
-    return suggestion.source not in ("", CHOSEN)
-
-
-def relink(links: Links, effect: Effect) -> None:
-    """Changes the links as the effect does."""
-    for link in filter(None, map(link_of, effect.removes)):
-        links.remove(*link)
-    for link in filter(None, map(link_of, effect.adds)):
-        links.add(*link)
+    return suggestion.source not in ("", CHOSEN) and kind_of(suggestion).settles
 
 
 def among(triples: set[Triple], ledger: Ledger) -> set[Triple]:

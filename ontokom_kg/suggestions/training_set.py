@@ -24,6 +24,9 @@ def hierarchy(now: Snapshot, states: Mapping[str, Standing], barred: Collection[
     # An editor's own identical link counts. One that left us unreviewed and has come back is still ours.
     by_people = {link for link in own if link not in unreviewed or not unreviewed[link].exported}
     by_people.update((s.concept, s.target) for s in parents if s.reviewed and now.holds(s))
+    # Moves and merges count before they are applied.
+    waiting = {(c, p) for c, above in now.links.parents.items() for p in above if (c, p) not in now.actual.links}
+    by_people = {link for link in by_people if link in now.links} | waiting
     seeds = {link for link, s in unreviewed.items() if s.source and link in now.links}
     placed_by_people = {child for child, _ in by_people}
     return Hierarchy(

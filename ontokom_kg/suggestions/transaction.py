@@ -1,18 +1,21 @@
 """A run in the making: a private copy of the vocabulary to change, and the triples that come of those changes."""
 
 from collections.abc import Collection, Mapping
+from copy import copy
 from dataclasses import replace
 
 from ontokom_kg.graph.edits import NO_EDIT, Edit
 from ontokom_kg.graph.names import RDF, SCHEME, SKOS, digest
 from ontokom_kg.graph.read.links import EVERY_WAY, link_of, makes_top
-from ontokom_kg.graph.reasons import Because
+from ontokom_kg.graph.reasons import Because, Reason, because
 from ontokom_kg.graph.records import SUGGESTION
+from ontokom_kg.graph.statements import Statement
 from ontokom_kg.store.terms import Triple
 from ontokom_kg.suggestions.journal import Step, TermStep
-from ontokom_kg.suggestions.kinds import Effect, effect_of, kind_of
+from ontokom_kg.suggestions.kinds import effect_of, kind_of
+from ontokom_kg.suggestions.outlook import Outline
 from ontokom_kg.suggestions.record import Run, Suggestion, Term
-from ontokom_kg.suggestions.snapshot import Snapshot, is_seed, relink, snapshot
+from ontokom_kg.suggestions.snapshot import Snapshot, is_seed, snapshot, waiting_effects
 
 
 class Transaction:
@@ -28,8 +31,9 @@ class Transaction:
         # Where our links lie in the user's graph, a triple that the edit adds is theirs from now on.
         self._ceded: Collection[Triple] = {quad[:3] for quad in edit.adds} if before.facts.shared else ()
         self.now = self._copy(replace(before, ledger=before.ledger.copy()))
+        self._waiting = waiting_effects(before.ledger)
         if edit:
-            self._rebuild()
+            self.rebuild()
 
     def put(self, new: Suggestion) -> Suggestion:
         """Writes a record, signed by this run, in place of the one with its key."""
@@ -70,19 +74,45 @@ class Transaction:
             first = self.terms[iri].before if iri in self.terms else olds[iri]
             self.terms[iri] = TermStep(iri, first, new.changed_in if new else "")
         if changed:
-            self._rebuild()
+            self.rebuild()
 
     def objection(self, suggestion: Suggestion) -> Because | None:
         """What forbids it. One that is in force is judged as if it were not."""
         old = self.now.ledger.same(suggestion)
         if not (old and self.now.holds(old)):
-            return kind_of(suggestion).objection(self.now, suggestion)
-        effect = effect_of(old)
-        relink(self.now.links, self._reverse(effect))
+            return self._objection(suggestion)
+        self._outline(old, in_force=False)
         try:
-            return kind_of(suggestion).objection(self.now, suggestion)
+            return self._objection(suggestion)
         finally:
-            relink(self.now.links, effect)
+            self._outline(old, in_force=True)
+
+    def _objection(self, suggestion: Suggestion) -> Because | None:
+        now, kind = self.now, kind_of(suggestion)
+        if obstacle := kind.objection(now, suggestion):
+            is_merged = obstacle.reason is Reason.DEPRECATED and obstacle.about[0] in now.heirs
+            return obstacle._replace(reason=Reason.MERGED) if is_merged else obstacle
+        # What we assert must also fit the store as it is until then.
+        is_asserted = kind.effect(suggestion).asserted and not suggestion.label
+        if self._waiting and is_asserted and kind.objection(self._actual(), suggestion):
+            return because(Reason.BEFORE_APPLY)
+        return None
+
+    def _actual(self) -> Snapshot:
+        twin = copy(self.now)  # which keeps what it has cached
+        vars(twin).update(self.now.actual._asdict())
+        return twin
+
+    def retire(self, term: str, heir: str) -> None:
+        """Keeps the next steps from building on a merged term. Erasing many at once is far quicker than one by one."""
+        for outline in (self.now.actual, self.now.outlook):
+            outline.retired[term], outline.heirs[term] = "merged", heir
+
+    @property
+    def is_far_reaching(self) -> bool:
+        """Whether a step so far may bear on other concepts' records."""
+        records = (s for step in self.steps.values() for s in step if s and s.accepted)
+        return any(effect.waits or effect.erases for effect in map(effect_of, records))
 
     def finished(self) -> Snapshot:
         return replace(self.now, facts=self._facts.with_ours(self.added, self.removed))
@@ -102,7 +132,8 @@ class Transaction:
 
     def _enact(self, suggestion: Suggestion) -> None:
         now, effect = self.now, effect_of(suggestion)
-        relink(now.links, effect)
+        self._outline(suggestion, in_force=True)
+        now.claimed.update(effect.asserted)
         for statement in effect.asserted:
             self._change(added=now.convention.triples(statement))
             if makes_top(statement):
@@ -117,7 +148,8 @@ class Transaction:
 
     def _withdraw(self, suggestion: Suggestion) -> None:
         now, effect = self.now, effect_of(suggestion)
-        relink(now.links, self._reverse(effect))
+        self._outline(suggestion, in_force=False)
+        now.claimed.difference_update(effect.asserted)
         for statement in effect.asserted:
             self._change(removed=EVERY_WAY.triples(statement))
             if makes_top(statement) and not now.has(statement):
@@ -126,15 +158,26 @@ class Transaction:
             self._change(removed=[(suggestion.category, SKOS.member, suggestion.concept)])
             now.category_of.pop(suggestion.concept, None)
 
-    def _reverse(self, effect: Effect) -> Effect:
-        """What takes an effect out of the links again. The user's own links stay, or come back."""
+    def _outline(self, suggestion: Suggestion, in_force: bool) -> None:
+        """Puts an effect into the links, or takes it out again. The user's own links stay, or come back."""
+        now, effect = self.now, effect_of(suggestion)
 
-        def is_own(statement: Triple) -> bool:
+        def is_own(statement: Statement) -> bool:
             link = link_of(statement)
-            return link is not None and link in self.now.own
+            return link in now.own if link else now.user_states(statement)
 
-        ours = tuple(statement for statement in effect.adds if not is_own(statement))
-        return Effect(adds=tuple(filter(is_own, effect.removes)), removes=ours)
+        if effect.waits:
+            if in_force:
+                self._waiting[suggestion.key] = suggestion.concept, effect
+            else:
+                del self._waiting[suggestion.key]
+            now.outlook.foresee(now.actual, self._waiting.values())
+            return
+        for outline in (now.actual, now.outlook):
+            if in_force:
+                outline.restate(added=effect.adds)
+            else:
+                outline.restate(removed=[statement for statement in effect.adds if not is_own(statement)])
 
     def _change(self, added: Collection[Triple] = (), removed: Collection[Triple] = ()) -> None:
         """Notes a change of our links graph."""
@@ -149,11 +192,12 @@ class Transaction:
             self.added[triple] = None
             self.now.structure.add(triple)
 
-    def _rebuild(self) -> None:
+    def rebuild(self) -> None:
+        """Reads `now` anew from the facts. Only links, tops and categories are kept up step by step."""
         facts = self._facts.with_ours(self.added, self.removed)
         self.now = self._copy(snapshot(self.now.config, facts, self.now.ledger, self.now.stored, self._ceded))
 
     @staticmethod
     def _copy(now: Snapshot) -> Snapshot:
-        changing = ("links", "structure", "our_tops", "seeded", "category_of")
+        changing = (*Outline._fields, "actual", "claimed", "structure", "our_tops", "seeded", "category_of")
         return replace(now, **{name: getattr(now, name).copy() for name in changing})

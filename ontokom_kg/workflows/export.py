@@ -1,6 +1,7 @@
 """`export`: the vocabulary, our links and their provenance, as one RDF file."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from pathlib import Path
 
 from ontokom_kg.errors import InputError
@@ -34,7 +35,8 @@ def export(workspace: Workspace, path: Path, additions: bool, protege: bool) -> 
         notes = {
             statement: _notes(ledger, s) for s in filter(now.holds, now.ledger) for statement in effect_of(s).asserted
         }
-        count = files.write(path, for_protege(now, spelling.restored(data.user), data.links, notes), spelling)
+        actual = replace(now, **now.actual._asdict())  # what waits for `apply` is in no export
+        count = files.write(path, for_protege(actual, spelling.restored(data.user), data.links, notes), spelling)
     elif is_backup:
         wanted = data.links | data.provenance | (set() if additions else data.user)
         graphs = {name: spelling.restored(triples & wanted) for name, triples in data.graphs.items()}

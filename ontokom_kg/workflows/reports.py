@@ -12,8 +12,9 @@ from ontokom_kg.results import Table
 from ontokom_kg.suggestions.kinds import effect_of
 from ontokom_kg.suggestions.policy import running_precision
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.workflows.apply.outgoing import unapplied
 from ontokom_kg.workflows.review.queue import waiting
-from ontokom_kg.workflows.wording import cnn_score, held, target_label
+from ontokom_kg.workflows.wording import PARTICULARS, cnn_score, held, particulars, target_label
 from ontokom_kg.workspace import Workspace
 
 RUN_COLUMNS = ("run", "kind", "at", "by", "links", "queued", "undone_by")
@@ -28,6 +29,7 @@ WHY_COLUMNS = (
     "decided_at",
     "run",
     "model",
+    *PARTICULARS,
 )
 
 
@@ -61,7 +63,8 @@ def why(now: Snapshot, name: str) -> Table:
         decided = (s.reviewer or (decider.person or f"{decider.kind} run" if decider else ""), s.decided_at)
         made = (maker.name, s.source or maker.model) if maker else ("", s.source)
         evidence = "; ".join(filter(None, [held(now, s), s.evidence]))
-        rows.append((s.target, target_label(now, s), status, s.confidence, cnn_score(s), evidence, *decided, *made))
+        said = s.target, target_label(now, s), status, s.confidence, cnn_score(s), evidence
+        rows.append((*said, *decided, *made, *particulars(now, s)))
     state = ": ".join(states.standing(now, iri)) if iri in now.concepts else "gone from the vocabulary"
     path = " > ".join(map(now.label, now.links.path(iri)))
     summary = {"concept": iri, "label": now.label(iri), "state": state, "path": path}
@@ -80,10 +83,11 @@ def runs(now: Snapshot) -> Table:
 def status(workspace: Workspace) -> Table:
     vocabulary, config = workspace.read(allow_empty=True), workspace.config
     summary = {"store": config.server or "embedded"} | counts(states.standings(vocabulary))
-    ours = [s for s in vocabulary.ledger if vocabulary.holds(s) and effect_of(s).adds]
+    ours = [s for s in vocabulary.ledger if vocabulary.holds(s) and effect_of(s).asserted and not s.label]
     summary["links of ours"] = len(ours)
     summary["of them unreviewed"] = sum(not s.reviewed for s in ours)
     summary["waiting for review"] = len(waiting(vocabulary))
+    summary["waiting for apply"] = sum(s.reviewed for s in unapplied(vocabulary))
     right, judged = running_precision(vocabulary)
     summary["running precision"] = (
         f"{right / judged:.0%}: {right} of the last {judged} sure links that people judged"

@@ -1,7 +1,7 @@
 """Takes a run back, by putting back what its journal says was there before. An undo is a run like any other."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ontokom_kg.errors import CheckError, InputError
@@ -12,7 +12,7 @@ from ontokom_kg.results import Table
 from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.commit import Outcome
 from ontokom_kg.suggestions.journal import Journal, Step, journal_of
-from ontokom_kg.suggestions.kinds import effect_of
+from ontokom_kg.suggestions.kinds import Effect, effect_of, kind_of
 from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.record import Run, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
@@ -111,7 +111,7 @@ def _later_change(now: Snapshot, run: Run, term: str) -> str:
 
 
 def _reverted(
-    now: Snapshot, run: Run, steps: Sequence[Step], vanishing: Collection[str], left: dict[str, str]
+    now: Snapshot, run: Run, steps: Sequence[Step], vanishing: set[str], left: dict[str, str]
 ) -> tuple[list[Suggestion], list[Suggestion]]:
     """The records to write and those to drop. A concept that has moved on is named in `left`, with the reason."""
     by_concept = defaultdict(list)
@@ -120,7 +120,7 @@ def _reverted(
     dropped = [s for s in now.ledger if s.concept in vanishing or s.target in vanishing] if vanishing else []
     written: list[Suggestion] = []
     for concept, own in by_concept.items():
-        own = [step for step in own if concept not in vanishing and step.either.target not in vanishing]
+        own = [step for step in own if _erases(step.before) or vanishing.isdisjoint((concept, step.either.target))]
         earlier = [_earlier(now, run, step) for step in own]
         if _has_moved_on(now, run, own, earlier):
             left[concept] = wording.who_changed(now, concept)
@@ -128,6 +128,10 @@ def _reverted(
         written += filter(None, earlier)
         dropped += [step.either for step, before in zip(own, earlier, strict=True) if before is None]
     return sorted(written, key=lambda s: s.accepted), dropped
+
+
+def _erases(suggestion: Suggestion | None) -> bool:
+    return suggestion is not None and suggestion.accepted and bool(effect_of(suggestion).erases)
 
 
 def _has_moved_on(now: Snapshot, run: Run, steps: Sequence[Step], earlier: Sequence[Suggestion | None]) -> bool:
@@ -157,7 +161,7 @@ def _earlier(now: Snapshot, run: Run, step: Step) -> Suggestion | None:
         decided, steps = before, journal_of(now.ledger, maker).steps
         before = next((other.before for other in steps if other.either.key == decided.key), None)
     was_open = before is None or (before.pending and not before.returned)
-    if was_open and decided and decided.accepted and effect_of(decided).asserted:
+    if was_open and decided and decided.accepted and kind_of(decided).settles:
         return decided.decided(Status.UNDONE)
     return before
 
@@ -185,13 +189,19 @@ def _obstacles(outcome: Outcome, left: dict[str, str]) -> list[str]:
 
 
 def _report(run: Run, outcome: Outcome, left: dict[str, str]) -> Table:
+    def withdrawn(steps: Sequence[Step]) -> list[Effect]:
+        return [effect_of(a) for a, b in steps if a and a.accepted and not (b and b.accepted)]
+
     def count(steps: Sequence[Step]) -> int:
-        return sum(bool(a and a.accepted and effect_of(a).asserted and not (b and b.accepted)) for a, b in steps)
+        return sum(not effect.waits and not effect.erases for effect in withdrawn(steps))
 
     summary: dict[str, Any] = {"undid": run.name, "run": outcome.run and outcome.run.name}
     summary["links removed"] = count(outcome.steps)
+    backwards = [Step(after, before) for before, after in outcome.steps]
     more = {
-        "links restored": count([Step(after, before) for before, after in outcome.steps]),
+        "links restored": count(backwards),
+        "waiting changes withdrawn": sum(effect.waits for effect in withdrawn(outcome.steps)),
+        "waiting changes restored": sum(effect.waits for effect in withdrawn(backwards)),
         "concepts and categories removed": sum(not step.changed_in for step in outcome.terms),
         "concepts and categories restored": sum(bool(step.changed_in) for step in outcome.terms),
         "triples added": len(outcome.change.edit.adds),

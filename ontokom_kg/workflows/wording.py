@@ -9,8 +9,9 @@ from ontokom_kg.results import Table
 from ontokom_kg.suggestions.commit import Outcome
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.record import Status, Suggestion
-from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.snapshot import PLACING, Snapshot
 
+PARTICULARS = ("kind", "old", "old_label", "relation")  # columns that tell suggestions with one target apart
 MOST_NAMED = 10  # concepts in one note
 
 
@@ -33,6 +34,19 @@ def target_label(now: Snapshot, suggestion: Suggestion) -> str:
     return now.label(suggestion.target) if suggestion.target else kind_of(suggestion).words(now, suggestion)
 
 
+def particulars(now: Snapshot, suggestion: Suggestion) -> tuple[str, ...]:
+    """The cells of PARTICULARS. A link's relation goes without saying."""
+    relation = "" if suggestion.relation in PLACING else suggestion.relation
+    return suggestion.kind, suggestion.old, suggestion.old and now.label(suggestion.old), relation
+
+
+def evidence(now: Snapshot, suggestion: Suggestion) -> str:
+    """What speaks for and against it. It starts with the change itself, where that could be taken for a parent."""
+    kind = kind_of(suggestion)
+    change = f"to be {kind.words(now, suggestion)}" if kind.takes_target and not kind.settles else ""
+    return "; ".join(filter(None, [change, held(now, suggestion), suggestion.evidence]))
+
+
 def cnn_score(suggestion: Suggestion) -> float | None:
     score = suggestion.scores.get("cnn")
     return score and round(score, DECIMALS)
@@ -44,9 +58,11 @@ def who_changed(now: Snapshot, concept: str) -> str:
     if decided:
         latest = max(decided, key=lambda s: (now.ledger.runs[s.decided_in].at, s.accepted))
         run = now.ledger.runs[latest.decided_in]
-        if latest.status in (Status.ACCEPTED, Status.REJECTED) and not now.places(concept) and now.is_live(concept):
-            words = kind_of(latest).words(now, latest)
-            return f"meanwhile {run.person or 'a pass'} {latest.status} it as {words}, in {run.name}"
+        if latest.status in (Status.ACCEPTED, Status.REJECTED):
+            deed = f"{run.person or 'a pass'} {latest.status} it as {kind_of(latest).words(now, latest)}, in {run.name}"
+            # Where the user's own triples place or retire it, an editor may have made the change.
+            is_only_ours = now.is_live(concept) and not now.places(concept)
+            return f"meanwhile {deed}" if is_only_ours or latest.label else f"it has changed meanwhile; last, {deed}"
     return "someone moved it, retired it or decided on it meanwhile"
 
 
@@ -56,10 +72,17 @@ def listed(outcome: Outcome, records: Iterable[Suggestion], summary: dict[str, A
 
     ordered = sorted(records, key=lambda s: (not s.accepted, label(s.concept), s.rank))
     rows = [
-        (s.concept, label(s.concept), s.target, label(s.target) or target_label(outcome.now, s), str(s.status))
+        (
+            s.concept,
+            label(s.concept),
+            s.target,
+            label(s.target) or target_label(outcome.now, s),
+            str(s.status),
+            *particulars(outcome.now, s),
+        )
         for s in ordered
     ]
-    return Table(("concept", "label", "parent", "parent_label", "status"), rows, summary)
+    return Table(("concept", "label", "parent", "parent_label", "status", *PARTICULARS), rows, summary)
 
 
 def followed(outcome: Outcome) -> dict[str, list[Suggestion]]:

@@ -118,7 +118,7 @@ def test_a_discarded_term_is_gone_is_not_added_again_and_comes_back_by_undo(smal
     text = "term,definition,parent\nSourdough bread,leavened,a\nrye loaf,,Sourdough bread\n"
     with_terms(small, tmp_path, text)
     before = stored(small).links
-    assert "needs another place" in small.review_discard("Sourdough bread").notes[0]
+    assert "back in review" in small.review_discard("Sourdough bread").notes[0]
     assert "Sourdough bread" not in {row["label"] for row in small.scan()}
     assert {row["label"] for row in small.review_list()} == {"rye loaf"}
     small.export(out := tmp_path / "all.ttl")

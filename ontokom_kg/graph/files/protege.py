@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from ontokom_kg.graph.names import NOTE, OWL, RDF, RDFS, XSD, digest
 from ontokom_kg.graph.read.links import EVERY_WAY, link_of
 from ontokom_kg.graph.read.vocabulary import Vocabulary
+from ontokom_kg.graph.statements import Statement, named_as_unfolded
 from ontokom_kg.store.terms import Literal, Term, Triple, is_iri
 
 RESERVED = (RDF.iri, RDFS.iri, OWL.iri, XSD.iri)
@@ -13,9 +14,10 @@ UNLOADABLE = (RDF.Statement, RDF.Seq, RDF.Bag, RDF.Alt)
 
 
 def for_protege(
-    vocabulary: Vocabulary, user: set[Triple], links: set[Triple], notes: Mapping[Triple, Mapping[str, Term]]
+    vocabulary: Vocabulary, user: set[Triple], links: set[Triple], notes: Mapping[Statement, Mapping[str, Term]]
 ) -> set[Triple]:
     """`notes` has each statement of ours, with the annotations that it is to carry."""
+    links = set(named_as_unfolded(links))
     skos = {iri for iri in vocabulary.concepts if iri not in vocabulary.classes and iri not in vocabulary.proposed}
     ours = {triple for triple in links if triple[0] not in vocabulary.categories}
     for iri, concept in vocabulary.concepts.items():
@@ -43,12 +45,13 @@ def for_protege(
     return triples | set(_declarations(triples if skos else ours, triples))
 
 
-def _annotations(statement: Triple, notes: Mapping[str, Term], links: set[Triple]) -> Iterator[Triple]:
+def _annotations(statement: Statement, notes: Mapping[str, Term], links: set[Triple]) -> Iterator[Triple]:
     concept, _, target = statement
     if link_of(statement):
-        axiom: Triple = concept, RDFS.subClassOf, target
+        axiom: Triple = concept, RDFS.subClassOf, str(target)
     else:
-        axiom = next((triple for triple in EVERY_WAY.triples(statement) if triple in links), statement)
+        spellings = EVERY_WAY.triples(statement)
+        axiom = next((triple for triple in spellings if triple in links), spellings[0])
     blank = "_:axiom" + digest(*map(str, axiom))
     yield axiom
     yield blank, RDF.type, OWL.Axiom

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS
 from ontokom_kg.graph.read.facts import Facts, Pairs
 from ontokom_kg.graph.read.properties import Meaning
+from ontokom_kg.graph.statements import Statement, unfolded
 from ontokom_kg.reachability import reach
 from ontokom_kg.store.terms import Triple, is_iri
 
@@ -80,6 +81,7 @@ class Convention(NamedTuple):
     narrower: bool
     top_concept_of: bool
     has_top_concept: bool
+    related_both_ways: bool
 
     @classmethod
     def of(cls, facts: Facts) -> "Convention":
@@ -87,24 +89,29 @@ class Convention(NamedTuple):
             ups, downs = len(facts.user.get(up, ())), len(facts.user.get(down, ()))
             return 2 * ups >= downs, 2 * downs > ups
 
-        return cls(*directions(SKOS.broader, SKOS.narrower), *directions(SKOS.topConceptOf, SKOS.hasTopConcept))
+        related = set(facts.user.get(SKOS.related, ()))
+        both_ways = 2 * sum((b, a) in related for a, b in related) >= len(related)
+        tops = directions(SKOS.topConceptOf, SKOS.hasTopConcept)
+        return cls(*directions(SKOS.broader, SKOS.narrower), *tops, both_ways)
 
-    def triples(self, statement: Triple) -> list[Triple]:
-        """A statement, which goes from a concept to its parent or scheme, in the directions that are written."""
+    def triples(self, statement: Statement) -> list[Triple]:
+        """A statement, which goes from a concept to its target, in the directions that are written."""
         concept, relation, target = statement
         if relation == SKOS.broader:
             up, down, inverse = self.broader, self.narrower, SKOS.narrower
         elif relation == SKOS.topConceptOf:
             up, down, inverse = self.top_concept_of, self.has_top_concept, SKOS.hasTopConcept
+        elif relation == SKOS.related:
+            up, down, inverse = True, self.related_both_ways, SKOS.related
         else:
-            return [statement]
-        return list(compress([statement, (str(target), inverse, concept)], (up, down)))
+            return unfolded([statement])
+        return list(compress([(concept, relation, str(target)), (str(target), inverse, concept)], (up, down)))
 
 
-EVERY_WAY = Convention(True, True, True, True)
+EVERY_WAY = Convention(True, True, True, True, True)
 
 
-def link_of(statement: Triple) -> Link | None:
+def link_of(statement: Statement) -> Link | None:
     """The child and the parent, if the statement gives a concept one."""
     concept, relation, target = statement
     if relation in (SKOS.broader, RDFS.subClassOf) and is_iri(target) and target not in NO_PARENT:
@@ -112,7 +119,7 @@ def link_of(statement: Triple) -> Link | None:
     return None
 
 
-def makes_top(statement: Triple) -> bool:
+def makes_top(statement: Statement) -> bool:
     return statement[1] == SKOS.topConceptOf or statement[1:] == (RDFS.subClassOf, OWL.Thing)
 
 

@@ -73,7 +73,7 @@ def decision_rows(provenance: Iterable[Triple]) -> Iterator[Triple]:
 
 
 def condition(dataset: Dataset, vocabulary: Vocabulary, decisions: Iterable[Triple], watch: Watched) -> checksum.Check:
-    rows = [*relied_on(vocabulary, watch), *(row for row in decisions if row[0] in watch.moved)]
+    rows = [*relied_on(vocabulary, watch), *(row for row in decisions if row[0] in watch.concepts)]
     parameters = _with_properties(vocabulary, watch)._asdict() | Properties.of(vocabulary)._asdict()
     parameters["decisions"] = DECISIONS
     query = dataset.fill("watched", **{name: sorted(iris) for name, iris in parameters.items()})

@@ -10,6 +10,7 @@ from ontokom_kg.graph.files.patch.layout import commonest, split
 from ontokom_kg.graph.names import DCT, OBO, OIO, OWL, RDF, RDFS, SKOS, XL, XSD, digest
 from ontokom_kg.graph.read.facts import Facts
 from ontokom_kg.graph.read.links import Convention
+from ontokom_kg.graph.statements import Value
 from ontokom_kg.graph.write.identifiers import UUID
 from ontokom_kg.store.terms import STRING, Literal, Term, Triple, is_iri
 
@@ -37,17 +38,17 @@ class HouseStyle:
         }
         linked = (self._values[link] for link in (SKOS.broader, SKOS.narrower, RDFS.subClassOf))
         self.concepts = set(filter(is_iri, set().union(*self._members.values(), *linked)))
-        self._is_obo = 2 * sum(iri.startswith(OBO.iri) for iri in self.concepts) > len(self.concepts)
-        self._is_obo |= self._uses(OIO.id) > 0
+        self.is_obo = 2 * sum(iri.startswith(OBO.iri) for iri in self.concepts) > len(self.concepts)
+        self.is_obo |= self._uses(OIO.id) > 0
         self._forms: dict[str, Counter[tuple[str | None, str]]] = {}
-        self._convention = Convention.of(Facts({name: self._pairs(name) for name in PLACING}, {}))
+        self._convention = Convention.of(Facts({name: self._pairs(name) for name in (*PLACING, SKOS.related)}, {}))
 
         self._labels = self._label_properties()
-        definition = OBO.IAO_0000115 if self._is_obo else SKOS.definition
+        definition = OBO.IAO_0000115 if self.is_obo else SKOS.definition
         self._definition = self._best((*config.definition_properties, *names.DEFINITIONS)) or definition
-        if self._is_obo and self._definition == RDFS.comment:
+        if self.is_obo and self._definition == RDFS.comment:
             self._definition = definition
-        synonym = OIO.hasExactSynonym if self._is_obo else SKOS.altLabel
+        synonym = OIO.hasExactSynonym if self.is_obo else SKOS.altLabel
         self._synonyms = [self._best(names.SYNONYMS) or synonym]
         if XL.prefLabel in self._labels:
             self._synonyms = [XL.altLabel, SKOS.altLabel] if SKOS.prefLabel in self._labels else [XL.altLabel]
@@ -84,14 +85,9 @@ class HouseStyle:
                 triples += [(concept, own, label), (label, RDF.type, XL.Label), (label, XL.literalForm, spelled)]
         return triples
 
-    def link(self, concept: str, predicate: str, target: Term) -> list[Triple]:
+    def link(self, concept: str, predicate: str, target: Value) -> list[Triple]:
         """A link, in the directions that the master writes."""
-        forward: Triple = (concept, predicate, target)
-        if predicate == SKOS.related:
-            pairs = self._pairs(predicate)
-            if 2 * sum(a in self.values(str(b), predicate) for a, b in pairs) >= len(pairs):
-                return [forward, (str(target), predicate, concept)]
-        return self._convention.triples(forward)
+        return self._convention.triples((concept, predicate, target))
 
     def _types(self, is_class: bool, model: str) -> list[Term]:
         """Its kind, and the further types that nearly all of that kind have, such as owl:NamedIndividual."""
@@ -111,7 +107,7 @@ class HouseStyle:
             return [IN_XL[predicate]]
         if predicate in names.DEFINITIONS and predicate != SKOS.scopeNote:
             return [self._definition]
-        if predicate in IN_OBO and self._is_obo and not self._uses(predicate):
+        if predicate in IN_OBO and self.is_obo and not self._uses(predicate):
             return [IN_OBO[predicate]]
         return [predicate]
 

@@ -10,11 +10,15 @@ from ontokom_kg.graph.blanks import is_blank
 from ontokom_kg.graph.checksum import Check
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.edits import NO_EDIT, Edit, Quad, to_oxigraph
-from ontokom_kg.graph.names import OK, PROV, RDF, XSD
+from ontokom_kg.graph.names import OK, OWL, PROV, RDF, RDFS, XSD
+from ontokom_kg.graph.statements import Some, folded
 from ontokom_kg.store.terms import Term, Triple, sparql
 
 SHORT = {"ok": OK.iri, "prov": PROV.iri}
 HAS_BLANK = "?s ?p ?o FILTER(isBlank(?s) || isBlank(?o))"
+RESTRICTION = (
+    f"?s <{RDFS.subClassOf}> ?blank . ?blank a <{OWL.Restriction}> ; <{OWL.onProperty}> ?p ; <{OWL.someValuesFrom}> ?o"
+)
 BULK = 20_000  # triples, from which a store's loader is far quicker than its SPARQL parser
 
 
@@ -77,6 +81,15 @@ def _text(dataset: Dataset, run: str, delta: Delta, checks: Sequence[Check]) -> 
     if delta.forgotten:
         pattern, values = _inside(records, "?it ?p ?o"), " ".join(map(sparql, delta.forgotten))
         operations.append(f"DELETE {{ {pattern} }} WHERE {{ VALUES ?it {{ {values} }} {pattern} {mark} }}")
+    # A blank node can only be deleted by its pattern. One that is added goes first too, lest it be there twice.
+    restrictions = [
+        f"({sparql(concept)} {sparql(value.relation)} {sparql(value.target)})"
+        for concept, _, value in folded([*delta.removed, *delta.added])
+        if isinstance(value, Some)
+    ]
+    if restrictions:
+        pattern, values = _inside(dataset.links, RESTRICTION), " ".join(restrictions)
+        operations.append(f"DELETE {{ {pattern} }} WHERE {{ VALUES (?s ?p ?o) {{ {values} }} {pattern} {mark} }}")
     for graph in edit.rewritten:
         operations.append(f"DELETE {{ {_inside(graph, '?s ?p ?o')} }} WHERE {{ {mark} {_inside(graph, HAS_BLANK)} }}")
 
@@ -86,8 +99,9 @@ def _text(dataset: Dataset, run: str, delta: Delta, checks: Sequence[Check]) -> 
             graphs[graph].append((s, p, o))
         return " ".join(_inside(graph, _turtle(triples)) for graph, triples in graphs.items() if triples)
 
+    removed = [triple for triple in delta.removed if not any(map(is_blank, triple))]
     operations.append(
-        f"DELETE {{ {mark} {blocks(delta.removed, delta.retracted, edit.deleted)} }}\n"
+        f"DELETE {{ {mark} {blocks(removed, delta.retracted, edit.deleted)} }}\n"
         f"INSERT {{ {blocks(delta.added, delta.provenance, edit.inserted)} }} WHERE {{ {mark} }}"
     )
     return "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in SHORT.items()) + " ;\n".join(operations)

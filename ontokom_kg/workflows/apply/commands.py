@@ -12,6 +12,7 @@ from ontokom_kg.graph.files.copies import name_of
 from ontokom_kg.graph.files.patch import MasterFile
 from ontokom_kg.graph.names import RDF
 from ontokom_kg.graph.read.contents import Contents
+from ontokom_kg.graph.statements import folded, going
 from ontokom_kg.results import Table
 from ontokom_kg.safe_writing import replacing
 from ontokom_kg.suggestions.change import Change
@@ -115,11 +116,11 @@ def _record(workspace: Workspace, now: Snapshot, ready: Outgoing, file: str = ""
 
 def _edit(dataset: Dataset, data: Contents, ready: Outgoing) -> Edit:
     homes = _homes(dataset, data, ready)
-    graphs = _user_graphs(dataset, data)
+    graphs, gone = _user_graphs(dataset, data), going(data.user, set(folded(ready.removed)))
     return edit_of(
         dataset,
         adds=[(*triple, homes[triple[0]]) for triple in ready.added],
-        removes=[(*t, name or "default") for t in ready.removed for name in graphs if t in data.graphs[name]],
+        removes=[(*t, name or "default") for t in gone for name in graphs if t in data.graphs[name]],
     )
 
 

@@ -3,13 +3,17 @@
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
-from ontokom_kg.errors import InputError
-from ontokom_kg.graph.names import RDF, SCHEME, SKOS, mint
+from ontokom_kg.errors import CheckError, InputError
+from ontokom_kg.graph.blanks import is_blank
+from ontokom_kg.graph.names import OWL, RDF, RDFS, SCHEME, SKOS, mint
 from ontokom_kg.graph.read.links import EVERY_WAY, grouped
+from ontokom_kg.graph.statements import ANNOTATING, REIFYING, Statement, folded, unfolded
 from ontokom_kg.graph.write import identifiers
 from ontokom_kg.graph.write.house_style import HouseStyle
+from ontokom_kg.graph.write.succession import Succession, renamed
 from ontokom_kg.store.terms import Literal, Triple
 from ontokom_kg.suggestions.kinds import effect_of, kind_of
+from ontokom_kg.suggestions.outlook import Outline
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 
@@ -22,6 +26,7 @@ class Outgoing(NamedTuple):
     identifiers: dict[str, str]  # each new term of ours, with the IRI that it gets
     added: list[Triple]
     removed: list[Triple]
+    notes: list[str]  # on what is left for an editor to do
     unreviewed: list[Suggestion]  # left, as nobody reviewed them
     elsewhere: list[Suggestion]  # left, as they are about a concept of another file
     unplaced: list[str]  # terms that are left, as they have no place in the master yet
@@ -31,8 +36,7 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
     """`master` holds the user's triples that the changes go to. Links that nobody reviewed go only if `unreviewed`."""
     style = HouseStyle(master, now.config, now.language)
     taken = identifiers.in_use(master)
-    accepted = sorted((s for s in now.ledger if now.holds(s) and not effect_of(s).erases), key=lambda s: s.key)
-    accepted = [s for s in accepted if not kind_of(s).is_in_master(now, s)]
+    accepted = unapplied(now)
     wanted = [s for s in accepted if s.reviewed or unreviewed]
     elsewhere = [s for s in wanted if not _belongs(now, s, taken)]
     wanted = [s for s in wanted if _belongs(now, s, taken)]
@@ -41,40 +45,81 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
     ready = [s for s in wanted if unplaced.isdisjoint((s.concept, s.target))]
     finals = _identifiers(now, sorted(places, key=lambda term: (len(places[term]), now.label(term))), style, taken)
 
-    def renamed(triples: Iterable[Triple]) -> list[Triple]:
-        return [(finals.get(s, s), p, finals.get(o, o) if isinstance(o, str) else o) for s, p, o in triples]
+    _refuse_new_cycles(now, ready)
 
-    added: list[Triple] = []
+    added: list[Statement] = []
     for term, final in finals.items():
         record = now.term(term)
-        said = renamed(sorted(record.triples, key=str) if record else ())
-        added += style.concept(final, [(p, o) for s, p, o in said if s == final], places[term])
-    removed: list[Triple] = []
+        said = [(p, o) for s, p, o in sorted(record.triples, key=str) if s == term] if record else []
+        added += style.concept(final, said, places[term])
+    removed: list[Statement] = []
     for effect in map(effect_of, ready):
-        for concept, predicate, value in renamed(effect.adds):
+        for concept, predicate, value in effect.adds:
             if isinstance(value, Literal):
-                added += style.text(concept, predicate, value, is_class=concept in now.classes)
+                added += style.text(finals.get(concept, concept), predicate, value, is_class=concept in now.classes)
             else:
-                added += style.link(concept, predicate, value)
+                added += folded(style.link(concept, predicate, value))
         removed += [triple for statement in effect.removes for triple in EVERY_WAY.triples(statement)]
     if any(s.target == SCHEME for s in ready):
         added.append((SCHEME, RDF.type, SKOS.ConceptScheme))
-    stated = set(master)
+    stated = dict.fromkeys(folded(master))
+    notes = []
+    if merged := [s.concept for s in ready if s.concept in now.heirs]:
+        kept = stated.keys() - set(removed)
+        more, fewer = Succession(style, now, now.heirs).changes([s for s in stated if s in kept], merged)
+        added, removed = added + more, removed + fewer
+        notes = _still_named(now, stated, merged)
+    wanted_statements = dict.fromkeys(renamed(statement, finals) for statement in added)
+    removed = [statement for statement in dict.fromkeys(removed) if statement not in wanted_statements]
     return Outgoing(
         now=now,
         suggestions=ready,
         identifiers=finals,
-        added=[triple for triple in dict.fromkeys(added) if triple not in stated],
-        removed=[triple for triple in dict.fromkeys(removed) if triple in stated],
+        added=unfolded(statement for statement in wanted_statements if statement not in stated),
+        removed=unfolded(statement for statement in removed if statement in stated),
+        notes=notes,
         unreviewed=[s for s in accepted if not s.reviewed and not unreviewed],
         elsewhere=elsewhere,
         unplaced=sorted(unplaced),
     )
 
 
+def unapplied(now: Snapshot) -> list[Suggestion]:
+    """The changes in force that the master does not have."""
+    changing = (s for s in now.ledger if now.holds(s) and (effect_of(s).adds or effect_of(s).waits))
+    return sorted((s for s in changing if not kind_of(s).is_in_master(now, s)), key=lambda s: s.key)
+
+
+def _refuse_new_cycles(now: Snapshot, ready: Collection[Suggestion]) -> None:
+    """The changes were judged together, and one that is left may be what kept another from closing a cycle."""
+    if not any(effect_of(s).waits for s in now.ledger if s.accepted):
+        return
+    own = Outline(now.own, {}, {}, {})
+    after = own.copy()
+    after.foresee(own, [(s.concept, effect) for s in ready if not (effect := effect_of(s)).erases])
+    if on_cycles := after.links.on_cycles() - now.own.on_cycles() - now.links.on_cycles():
+        raise CheckError(
+            f'"{now.label(min(on_cycles))}" would lie on a cycle without a move that cannot be applied yet. '
+            "Nothing was changed. Give that move's new parent a place first, or reject one of the moves."
+        )
+
+
+def _still_named(now: Snapshot, master: Iterable[Statement], merged: Collection[str]) -> list[str]:
+    """A note for each merged concept that a class expression names, or that is defined by one."""
+    inside = {str(o) for s, p, o in master if is_blank(s) and p not in (*ANNOTATING, *REIFYING)}
+    inside |= {s for s, p, o in master if is_blank(o) and p in (RDFS.subClassOf, OWL.equivalentClass)}
+    return [
+        f'"{now.label(concept)}" is still part of a complex axiom, which only your editor can rewrite.'
+        for concept in merged
+        if concept in inside
+    ]
+
+
 def _belongs(now: Snapshot, suggestion: Suggestion, named: Collection[str]) -> bool:
     """Whether the master names its concept or, for a new term, its target."""
-    anchor = suggestion.target if suggestion.concept in now.terms else suggestion.concept
+    anchor = (
+        suggestion.target if suggestion.concept in now.terms or effect_of(suggestion).erases else suggestion.concept
+    )
     return anchor in named or anchor in now.terms or anchor not in now.concepts
 
 

@@ -42,7 +42,7 @@ def report(
         "left, for another file": len(ready.elsewhere),
         "left, as the master has changed": len(stale),
     }
-    said = []
+    said = [*ready.notes]
     for s in stale:
         reason = wording.held(before, s) or "the master has given it a place"
         said.append(f'Left "{before.label(s.concept)}" {kind_of(s).words(before, s)}: {reason}.')

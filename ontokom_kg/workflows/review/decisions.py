@@ -8,12 +8,12 @@ from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.results import Table
 from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.commit import Outcome
-from ontokom_kg.suggestions.kinds import KINDS, kind_of
+from ontokom_kg.suggestions.kinds import KINDS, PLACE, effect_of, kind_of, question_of
 from ontokom_kg.suggestions.policy import is_unhindered
 from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.workflows import wording
-from ontokom_kg.workflows.review.queue import choices, waiting
+from ontokom_kg.workflows.review.queue import choices, in_question, waiting
 from ontokom_kg.workspace import Workspace
 
 
@@ -26,32 +26,42 @@ class Decision:
     above: float | None = None  # set for one of many, accepted for reaching this confidence alone
 
 
-def named(now: Snapshot, concept: str, target: str = "", kind: str = "parent") -> Suggestion:
+def named(
+    now: Snapshot, concept: str, target: str = "", kind: str = "parent", old: str | None = None, relation: str = ""
+) -> Suggestion:
     """The record of what a person names, be it one of our suggestions or their own choice."""
-    own = KINDS[kind].chosen(now, concept, target)
+    own = KINDS[kind].chosen(now, concept, target, old, relation)
     return now.ledger.same(own) or own
 
 
 def accepting(now: Snapshot, concept: str, parents: Sequence[str] = ()) -> Decision:
-    """With no parent named, it confirms what stands, or else takes the first suggestion."""
+    """With no parent named, it confirms the place that stands, or else takes the first suggestion if it is one."""
     offered = choices(now, concept)
-    chosen = [named(now, concept, parent) for parent in parents] or list(filter(now.holds, offered)) or offered[:1]
+    places = [s for s in offered if question_of(s) == PLACE] or offered
+    stands = [s for s in places if now.holds(s) and kind_of(s).is_routine]
+    chosen = [named(now, concept, parent) for parent in parents] or stands or places[:1]
     if not chosen:
         raise InputError(f'"{now.label(concept)}" has no suggestion. Name a parent, or run `ontokom enrich`.')
+    if not (kind := kind_of(chosen[0])).is_routine:
+        raise InputError(
+            f'The first suggestion is that "{now.label(concept)}" is {kind.words(now, chosen[0])}. '
+            f"To accept that, use `ontokom review {kind.name}`."
+        )
     return Decision(concept, now.stamp(concept), accept=chosen)
 
 
-def choosing(now: Snapshot, concept: str, kind: str, target: str = "") -> Decision:
-    return Decision(concept, now.stamp(concept), accept=[named(now, concept, target, kind)])
+def choosing(
+    now: Snapshot, concept: str, kind: str, target: str = "", old: str | None = None, relation: str = ""
+) -> Decision:
+    return Decision(concept, now.stamp(concept), accept=[named(now, concept, target, kind, old, relation)])
 
 
 def rejecting(now: Snapshot, concept: str, targets: Sequence[str] = ()) -> Decision:
-    """With no target named, it withdraws what stands, or else rejects all the suggestions."""
-    records = [s for s in now.ledger.of(concept) if s.status is not Status.ADOPTED]
+    """With no target named, it rejects what is in question: see `queue.in_question`."""
     if targets:
-        refused = [s for s in records if s.target in targets]
+        refused = [s for s in now.ledger.of(concept) if s.target in targets and s.status is not Status.ADOPTED]
     else:
-        refused = [s for s in records if s.returned] or list(filter(now.holds, records)) or choices(now, concept)
+        refused = in_question(now, concept)
     if not refused or not {s.target for s in refused}.issuperset(targets):
         raise InputError(f'"{now.label(concept)}" has no such suggestion. `ontokom why` shows those that it has.')
     return Decision(concept, now.stamp(concept), reject=refused)
@@ -61,7 +71,8 @@ def above(now: Snapshot, confidence: float) -> list[Decision]:
     """Accepts each first suggestion that reaches the confidence. One that is held back needs a look of its own."""
     if not 0 <= confidence <= 1:
         raise InputError(f"The confidence is {confidence}. Give one from 0 to 1.")
-    firsts = (first for concept in waiting(now) for first in choices(now, concept)[:1])
+    places = ([s for s in choices(now, concept) if question_of(s) == PLACE] for concept in waiting(now))
+    firsts = (s for offered in places for s in offered[:1] if kind_of(s).is_routine and not now.holds(s))
     return [
         Decision(s.concept, now.stamp(s.concept), accept=[s], above=confidence)
         for s in firsts
@@ -118,36 +129,45 @@ def _refusal(now: Snapshot, decision: Decision) -> str:
         return wording.who_changed(now, concept)
     new_places = [s for s in decision.accept if kind_of(s).settles and not (s.returned or now.holds(s))]
     if new_places and now.own.parents.get(concept) and standing(now, concept).state not in OPEN:
-        return "the vocabulary itself gives it a parent"
+        return "the vocabulary itself gives it a parent, which `ontokom review move` can change"
     return ""
 
 
 def _records(now: Snapshot, decision: Decision, person: str) -> list[Suggestion]:
     """The records that the decision changes; none if it is already in force."""
-    chosen = [now.ledger.same(s) or s for s in decision.accept]
+    asked = [now.ledger.same(s) or s for s in decision.accept]
+    meant = filter(None, (kind_of(s).instead(now, s) for s in asked))
+    chosen = [now.ledger.same(s) or s for s in meant]
     keys, in_bulk = {s.key for s in chosen}, decision.above is not None
     rejected = {s.key for s in decision.reject} - keys
-    settles = any(kind_of(s).settles for s in chosen)
+    answered = {question_of(s) for s in (*asked, *chosen)}
     records = []
     for old in now.ledger.of(decision.concept):
         if old.key in rejected:
             if old.status not in (Status.REJECTED, Status.ADOPTED) or old.passed_over:
                 records.append(old.decided(Status.REJECTED, person))
-        elif old.key not in keys and settles and kind_of(old).settles:
-            if old.accepted and any(kind_of(s).excludes(s, old) or kind_of(old).excludes(old, s) for s in chosen):
-                records.append(old.decided(Status.REJECTED, person))
-            elif (old.pending and not in_bulk) or (old.accepted and not old.reviewed):
-                records.append(old.decided(Status.REJECTED, person)._replace(passed_over=True))
+        elif old.key in keys:
+            continue
+        elif old.accepted and any(_clash(new, old) for new in (*asked, *chosen)):
+            records.append(old.decided(Status.REJECTED, person))
+        elif question_of(old) in answered and ((old.pending and not in_bulk) or (old.accepted and not old.reviewed)):
+            records.append(old.decided(Status.REJECTED, person)._replace(passed_over=True))
     for new in chosen:
         if not (new.reviewer and (now.holds(new) or new.status is Status.ADOPTED)):
             records.append(new.decided(Status.ACCEPTED, person)._replace(in_bulk=in_bulk))
     return records
 
 
+def _clash(new: Suggestion, old: Suggestion) -> bool:
+    """Of two places, either may exclude the other. Any other change is only withdrawn by one that says so."""
+    are_places = kind_of(new).settles and kind_of(old).settles
+    return kind_of(new).excludes(new, old) or (are_places and kind_of(old).excludes(old, new))
+
+
 def _remarks(outcome: Outcome, decisions: Sequence[Decision]) -> list[str]:
     now, remarks = outcome.now, []
     for decision in decisions:
-        keys = {s.key for s in decision.accept}
+        keys = {s.key for s in decision.accept if kind_of(s).settles}
         for other in now.ledger.of(decision.concept) if keys else ():
             if other.key not in keys and kind_of(other).settles and now.holds(other):
                 words = kind_of(other).words(now, other)
@@ -158,7 +178,10 @@ def _remarks(outcome: Outcome, decisions: Sequence[Decision]) -> list[str]:
     for old, new in outcome.steps:
         if old and new and old.accepted and not new.accepted and new.concept not in decided:
             words = kind_of(old).words(outcome.before, old)
-            remarks.append(f'"{now.label(new.concept)}" is no longer {words}, and needs another place.')
+            remarks.append(f'"{now.label(new.concept)}" is no longer {words}, and is back in review.')
+    if count := sum(s.accepted and effect_of(s).waits for s in outcome.written):
+        subject = "This change waits" if count == 1 else f"{count:,} of these changes wait"
+        remarks.append(f"{subject} for `ontokom apply`.")
     return remarks
 
 

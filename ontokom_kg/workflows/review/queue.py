@@ -22,6 +22,22 @@ def _is_on_offer(now: Snapshot, suggestion: Suggestion) -> bool:
     return now.is_live(suggestion.target)
 
 
+def in_question(now: Snapshot, concept: str) -> list[Suggestion]:
+    """What a plain "no" is about: the first of these groups that has anything in it."""
+    offered = choices(now, concept)
+    standing_records = list(filter(now.holds, now.ledger.of(concept)))
+    is_open = concept in now.concepts and standing(now, concept).state in OPEN
+    groups = (
+        [s for s in now.ledger.of(concept) if s.returned],
+        [s for s in standing_records if kind_of(s).settles] if any(not s.reviewed for s in standing_records) else [],
+        [s for s in offered if not now.holds(s) and (is_open or (s.pending and not kind_of(s).settles))],
+        [s for s in standing_records if kind_of(s).settles],
+        standing_records,
+        offered,
+    )
+    return next(filter(None, groups), [])
+
+
 def waiting(now: Snapshot) -> list[str]:
     """The concepts that need a decision, the surest first."""
     order = []
@@ -33,7 +49,7 @@ def waiting(now: Snapshot) -> list[str]:
         is_placed = state not in OPEN
         if is_placed and not any(s.returned or (s.pending and not kind_of(s).settles) for s in records):
             continue
-        offered = [s.confidence for s in records if _is_on_offer(now, s)]
+        offered = [s.confidence for s in records if _is_on_offer(now, s) and not (s.reviewed and now.holds(s))]
         if offered or state is State.UNLINKED:
             order.append((-max(offered, default=0), concept))
     return [concept for _, concept in sorted(order)]

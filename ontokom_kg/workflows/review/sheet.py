@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import permutations
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files import sheets
 from ontokom_kg.graph.names import folded
 from ontokom_kg.results import Table
-from ontokom_kg.suggestions.kinds import KINDS
+from ontokom_kg.suggestions.kinds import KINDS, PLACE, kind_of, question_of
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.workflows import wording
@@ -28,34 +29,38 @@ COLUMNS = (
     "concept",
     "parent",
     "seen",
+    *wording.PARTICULARS,
 )
-READ = {name: (name.replace("_", ""),) for name in ("concept", "decision", "parent", "parent_label", "seen")}
+READ = {
+    name: (name.replace("_", ""),)
+    for name in ("concept", "decision", "parent", "parent_label", "seen", *wording.PARTICULARS)
+}
+DEFAULT_KIND = "parent"  # of a row that names none
 VERDICTS = {
     **dict.fromkeys(["accept", "accepted", "a", "yes", "y", "ok", "true"], "accept"),
     **dict.fromkeys(["reject", "rejected", "r", "no", "n", "false"], "reject"),
     "": "",
     "skip": "skip",
-    **{name: name for name, kind in KINDS.items() if not kind.takes_target},
+    **{name: name for name in KINDS},
 }
 
 
 def listing(vocabulary: Snapshot, asserted: bool) -> Table:
-    rows, concepts = [], queue(vocabulary, asserted)
+    rows: list[tuple[Any, ...]] = []
+    concepts = queue(vocabulary, asserted)
     for iri in concepts:
         concept, seen = vocabulary.concepts[iri], vocabulary.stamp(iri)
-        offered = [s for s in choices(vocabulary, iri) if s.accepted or not asserted]
-        cells: list[tuple[Any, ...]] = [
-            (
-                rank,
-                wording.target_label(vocabulary, s),
-                s.confidence,
-                "; ".join(filter(None, [wording.held(vocabulary, s), s.evidence])),
-                s.target,
-            )
-            for rank, s in enumerate(offered, 1)
-        ]
-        for *shown, parent in cells or [(None, "", None, "", "")]:
-            rows.append(("", concept.label, *shown, concept.definition, iri, parent, seen))
+        offered = choices(vocabulary, iri)
+        # What stands is shown where a row would compete with it.
+        asked = {PLACE} if asserted else {question_of(s) for s in offered if not (s.reviewed and vocabulary.holds(s))}
+        offered = [s for s in offered if question_of(s) in asked and (s.accepted or not asserted)]
+        for rank, s in enumerate(offered, 1):
+            shown = rank, wording.target_label(vocabulary, s), s.confidence, wording.evidence(vocabulary, s)
+            hidden = iri, s.target, seen, *wording.particulars(vocabulary, s)
+            rows.append(("", concept.label, *shown, concept.definition, *hidden))
+        if not offered:
+            blank = [""] * len(wording.PARTICULARS)
+            rows.append(("", concept.label, None, "", None, "", concept.definition, iri, "", seen, *blank))
     return Table(COLUMNS, rows, {"concepts": len(concepts)})
 
 
@@ -81,18 +86,16 @@ def _decisions(vocabulary: Snapshot, path: Path, records: list[tuple[int, dict[s
     for number, row in records:
         try:
             verdict = _verdict(row)
-            if verdict not in ("accept", "skip") and (typed := _typed_parent(vocabulary, row)):
+            takes_target = verdict in ("accept", "skip") or (verdict in KINDS and KINDS[verdict].takes_target)
+            if not takes_target and (typed := _typed_parent(vocabulary, row)):
                 decision = f'the decision is "{row["decision"]}"' if verdict else "it has no decision"
                 raise InputError(f'the parent "{typed}" is typed in, but {decision}. To choose it, write accept.')
             if verdict in ("", "skip"):
                 continue
             concept = _concept(vocabulary, row)
-            if verdict in KINDS:
-                verdicts[concept]["accept"].append(named(vocabulary, concept, kind=verdict))
-            else:
-                verdicts[concept][verdict].append(_meant(vocabulary, concept, row))
             accept, reject = verdicts[concept]["accept"], verdicts[concept]["reject"]
-            if len({s.kind for s in accept}) > 1 or any(s in reject for s in accept):
+            (reject if verdict == "reject" else accept).append(_meant(vocabulary, concept, row, verdict))
+            if any(s in reject for s in accept) or any(_contradict(a, b) for a, b in permutations(accept, 2)):
                 raise InputError(f'it contradicts another row on "{vocabulary.label(concept)}". Keep one of them.')
         except InputError as error:
             raise InputError(f"{path}, row {number}: {error} Nothing was imported.") from None
@@ -102,14 +105,17 @@ def _decisions(vocabulary: Snapshot, path: Path, records: list[tuple[int, dict[s
         if accepted := verdicts.get(concept, {}).get("accept"):
             listed = {row["parent"] for _, row in records if row["concept"] == concept} | {s.target for s in accepted}
             standing = filter(vocabulary.holds, choices(vocabulary, concept))
-            verdicts[concept]["reject"] += [s for s in standing if s.target not in listed]
+            answered = {question_of(s) for s in accepted if s.kind == DEFAULT_KIND}
+            verdicts[concept]["reject"] += [
+                s for s in standing if s.target not in listed and question_of(s) in answered
+            ]
     return [Decision(iri, stamps[iri], said["accept"], said["reject"]) for iri, said in verdicts.items()]
 
 
 def _verdict(row: dict[str, str]) -> str:
     if (word := folded(row["decision"])) not in VERDICTS:
         raise InputError(
-            f'the decision "{row["decision"]}" is unclear. Write accept, reject, top or discard, or nothing.'
+            f'the decision "{row["decision"]}" is unclear. Write accept, reject, top, merge or discard, or nothing.'
         )
     return VERDICTS[word]
 
@@ -143,12 +149,49 @@ def _is_stray(vocabulary: Snapshot, row: dict[str, str]) -> bool:
     return is_relabelled or all(s.target != iri for s in vocabulary.ledger.of(row["concept"]))
 
 
-def _meant(vocabulary: Snapshot, concept: str, row: dict[str, str]) -> Suggestion:
-    """The suggestion that the row showed, or else the parent that was typed into it."""
-    iri, label = row.get("parent", ""), row.get("parent_label", "")
-    shown = next((s for s in vocabulary.ledger.of(concept) if iri and s.target == iri), None)
-    meant = shown or named(vocabulary, concept, vocabulary.find(iri or label))
+def _contradict(one: Suggestion, other: Suggestion) -> bool:
+    """Whether both cannot be accepted. Of the answers to one question, only parents go together."""
+    if one.key == other.key or one.kind == other.kind == DEFAULT_KIND:
+        return False
+    return question_of(one) == question_of(other) or kind_of(one).excludes(one, other)
+
+
+def _meant(vocabulary: Snapshot, concept: str, row: dict[str, str], verdict: str) -> Suggestion:
+    """The suggestion that the row showed, or else what was typed into it. A decision may name another kind."""
+    iri, label, shown_kind = row.get("parent", ""), row.get("parent_label", ""), folded(row.get("kind", ""))
+    if shown_kind and shown_kind not in KINDS:
+        raise InputError(f'the kind "{row["kind"]}" is unknown. Write one of {", ".join(KINDS)}.')
+    kind = verdict if verdict in KINDS else shown_kind
+    if kind and not KINDS[kind].takes_target:
+        if kind == verdict or not _typed_parent(vocabulary, row):
+            return named(vocabulary, concept, kind=kind)
+        kind = DEFAULT_KIND
+    records = [s for s in vocabulary.ledger.of(concept) if iri and s.target == iri]
+    # Without a kind, a row can only accept a place.
+    records = [s for s in records if s.kind == kind or (not kind and (kind_of(s).is_routine or verdict == "reject"))]
+    old, relation = _old(vocabulary, row), row.get("relation", "")
+    meant = next((s for s in records if old in (None, s.old) and relation in ("", s.relation)), None)
+    if not meant:
+        is_suggested = kind == verdict and not (iri or label)  # as a merge may be
+        target = "" if is_suggested else vocabulary.find_recorded(iri or label)
+        meant = named(vocabulary, concept, target, kind or DEFAULT_KIND, old, relation)
+        if not meant.target:
+            raise InputError(f"it names no parent for the decision {verdict}.")
     actual = vocabulary.label(meant.target)
     if iri and label and meant.target in vocabulary.concepts and folded(label) != folded(actual):
         raise InputError(f'`parent` is "{actual}" but `parent_label` is "{label}". Empty the wrong cell.')
     return meant
+
+
+def _old(vocabulary: Snapshot, row: dict[str, str]) -> str | None:
+    """The parent that the row says the concept leaves; None if it leaves that open."""
+    iri, label = row.get("old", ""), row.get("old_label", "")
+    if iri and label and iri not in vocabulary.by_name.get(folded(label), [iri]):
+        raise InputError(f'`old` is "{vocabulary.label(iri)}" but `old_label` is "{label}". Empty the wrong cell.')
+    if ":" in iri:
+        return iri
+    if iri or label:
+        return vocabulary.find(iri or label)
+    records = vocabulary.ledger.of(row["concept"])
+    is_as_shown = any((s.kind, s.target, s.old) == (row.get("kind"), row.get("parent"), "") for s in records)
+    return "" if is_as_shown and row["decision"] not in KINDS else None
