@@ -254,3 +254,9 @@ def test_a_formula_that_was_never_calculated_is_refused(tmp_path):
 def test_a_label_that_xml_cannot_hold_still_goes_into_a_workbook(tmp_path):
     Project(tmp_path).scan(CASES / "noncharacter.txt").save(tmp_path / "out.xlsx")
     assert "x y" in list(openpyxl.load_workbook(tmp_path / "out.xlsx").active.values)[1]
+
+
+def test_a_remark_beside_a_workbooks_table_and_a_code_after_the_term_are_named_as_unread(tmp_path):
+    listed = read_book(tmp_path, a=[["term", "language", "colour code"], ["chêne", "French", "#0a0", None, "check"]])
+    assert listed.entries[0].texts == [("label", "chêne", "fr")]
+    assert listed.notes == ["book.xlsx: did not read the columns colour code, number 5."]

@@ -40,6 +40,7 @@ class Grid(NamedTuple):
     name: str  # the file's, and the sheet's if there are several
     rows: list[Row]  # without the empty ones
     hidden: bool = False
+    has_separators: bool = False
 
     def place(self, row: Row) -> str:
         return f"{self.name}, row {row.number}"
@@ -60,7 +61,7 @@ def grids(path: Path, encoding: str, known_headings: Callable[[list[Row]], int])
     split, faults = _split(lines, separator)
     if faults:
         raise InputError(f"{path}, {faults[0]}")
-    return [Grid(path.name, _rows(split))]
+    return [Grid(path.name, _rows(split), has_separators=True)]
 
 
 def one_line(cell: str) -> str:
@@ -71,7 +72,7 @@ def check_width(grid: Grid, header: Row, body: Iterable[Row]) -> None:
     """A cell beyond the header usually means that a separator in a text has shifted the others."""
     width = header.filled[-1] + 1
     for row in body:
-        if any(row.cells[width:]):
+        if grid.has_separators and any(row.cells[width:]):
             raise InputError(
                 f"{grid.place(row)}, has more cells than the header. "
                 "Put a cell with a separator in quotes, or give the column a heading."

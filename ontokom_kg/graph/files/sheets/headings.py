@@ -149,6 +149,10 @@ def _columns(cells: list[str]) -> dict[int, Column]:
             if not any(column.role is role for column in columns.values()):
                 free = [at for at in range(len(cells)) if at not in columns or _may_be_label(names[at], role)]
                 fitting = [at for at in free if re.fullmatch(pattern, names[at])]
+                if role is Role.NOTATION:  # a classification's code comes first, unlike a zip code or a colour code
+                    fitting = [
+                        at for at in fitting if all(at < other for other in columns if columns[other].role in TEXTS)
+                    ]
                 alike = [at for at in fitting if names[at] == names[fitting[0]]]
                 columns |= {at: Column(role, _parts(cells[at])[1]) for at in alike}
     if not any(column.role is Role.LABEL for column in columns.values()):  # a glossary with a column for each language

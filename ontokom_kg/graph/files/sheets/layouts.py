@@ -8,7 +8,7 @@ from itertools import pairwise
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets.cells import Grid, Row, check_width, one_line
 from ontokom_kg.graph.files.sheets.entries import Entry, Text, bare, is_global, names_in
-from ontokom_kg.graph.files.sheets.headings import LANGUAGE_TAG, TEXTS, Column, Header, Role
+from ontokom_kg.graph.files.sheets.headings import LANGUAGE_TAG, LANGUAGES, TEXTS, Column, Header, Role
 
 NO_VALUE = ("n/a", "#n/a", "null", "-", "–", "—")
 FAILED_FORMULA = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|N/A)")
@@ -169,6 +169,7 @@ class Table:
         columns = self._at(Role.LANGUAGE)
         if not columns or not (tag := _value(row, position + 1 if position + 1 in columns else columns[0])):
             return ""
+        tag = LANGUAGES.get(tag.lower(), tag)
         if not LANGUAGE_TAG.fullmatch(tag):
             raise InputError(f'{self.grid.place(row)}, has the language "{tag}". Write one tag, such as en or pt-BR.')
         return tag.lower()

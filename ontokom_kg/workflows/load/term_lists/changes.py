@@ -7,19 +7,16 @@ from dataclasses import replace
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets.entries import Entry, Outside, Text, is_global, names_in
 from ontokom_kg.graph.files.sheets.headings import Role
-from ontokom_kg.graph.names import RDF, SKOS, digest, folded, local_name, mint, spelling
-from ontokom_kg.graph.reasons import Reason, because
-from ontokom_kg.store.terms import Literal, Triple
-from ontokom_kg.suggestions.change import Change, minted, text_properties
-from ontokom_kg.suggestions.kinds import effect_of, kind_of
-from ontokom_kg.suggestions.record import LISTED, Status, Suggestion, Term
+from ontokom_kg.graph.names import RDF, digest, folded, local_name, mint, spelling
+from ontokom_kg.suggestions.change import Change
+from ontokom_kg.suggestions.kinds import effect_of
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.types import Concept
-from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.load.term_lists import language
 from ontokom_kg.workflows.load.term_lists.identifiers import Prefixes, expander
+from ontokom_kg.workflows.load.term_lists.links import typed_links
 from ontokom_kg.workflows.load.term_lists.matching import Catalogue
 from ontokom_kg.workflows.load.term_lists.reading import Listed
+from ontokom_kg.workflows.load.term_lists.texts import described_terms
 
 SHORTEST_NAME = 4  # letters, from which a parent in other capitals is still found: MAMMAL, but not CO
 
@@ -31,15 +28,21 @@ def adding(now: Snapshot, lists: Sequence[Listed], person: str, prefixes: Prefix
         plan.identify(listed)
     for listed in lists:  # a parent may stand in a later list
         plan.link(listed)
-    terms = plan.terms()
-    suggestions = [s for child in plan.parents for s in plan.records(child, person)]
+    terms, notes = described_terms(plan.catalogue, plan.texts)
+    suggestions = []
+    for child, parents in plan.parents.items():
+        records, remarks = typed_links(plan.catalogue, child, parents, plan.twins.get(child, ""), person)
+        suggestions += records
+        notes += remarks
     # A run that is no review changes no decided record, so each makes way for its successor first.
     dropped = [old for s in suggestions if (old := now.ledger.same(s)) and old.accepted]
     change = Change("load", suggestions, dropped, terms, identifiers=plan.identifiers, person=person)
-    return change, list(dict.fromkeys(plan.notes))
+    return change, list(dict.fromkeys(plan.notes + notes))
 
 
 class _Plan:
+    """The concept for each entry, and for each parent that it names."""
+
     def __init__(self, now: Snapshot, prefixes: Prefixes) -> None:
         self.now, self.catalogue, self.notes = now, Catalogue(now), list[str]()
         self.iris: dict[Entry, str] = {}  # an entry that is left out has none
@@ -85,57 +88,6 @@ class _Plan:
             for child in entry.children:
                 for concept in self._named(child, entry, listed, "child"):
                     self.parents[concept].setdefault(iri, entry.place)
-
-    def terms(self) -> dict[str, Term | None]:
-        """The new terms, and those of which the lists say something new. An empty cell takes nothing away."""
-        now, terms, updated = self.now, {}, []
-        label, definition, synonym = text_properties(now, now.is_owl)
-        properties = {Role.LABEL: label, Role.DEFINITION: definition, Role.SYNONYM: synonym}
-        properties |= {Role.SCOPE_NOTE: SKOS.scopeNote, Role.NOTATION: SKOS.notation}
-        new = minted(now, (Concept(iri, entry.label) for iri, entry in self.catalogue.added.items()))
-        for iri, texts in self.texts.items():
-            if old := new.get(iri) or now.term(iri):
-                kept = {triple for triple in old.triples if iri not in new or triple[1] != label}
-                triples = _described(iri, kept, texts, properties)
-                if iri in new or triples != old.triples:
-                    terms[iri] = old._replace(triples=triples, changed_in="")
-                    updated += [] if iri in new else [now.label(iri)]
-        unchanged = [now.label(iri) for iri in self.texts if iri not in terms]
-        for remark, labels in (("Updated from the list", updated), ("Already there from an earlier list", unchanged)):
-            if labels:
-                self.notes.append(f"{remark}: {wording.some_of(labels)}.")
-        return dict(terms)
-
-    def records(self, child: str, person: str) -> list[Suggestion]:
-        """The records for a concept's typed parents. A list overrules a scorer, but no reviewer and no editor."""
-        now, label, records = self.now, self.catalogue.label, []
-        for parent, place in self.parents[child].items():
-            old = now.ledger.get(child, parent)
-            typed = Suggestion(child, parent, evidence=place, source=LISTED)
-            said = f'{place}: did not put "{label(child)}" under "{label(parent)}"'
-            if parent == child or (child, parent) in now.own or (old and old.reviewed and now.holds(old)):
-                continue
-            if now.places(child):
-                self.notes.append(f"{said}, since the vocabulary itself places it.")
-            elif old and old.pending and (old.returned or _is_listed_twin(old)):
-                self.notes.append(f"{said} yet. It waits for review, as {wording.held(now, old)}.")
-            elif old and not (old.pending or old.lapsed or now.holds(old)):
-                self.notes.append(f"{said}, since that link was taken back. `ontokom review accept` makes it.")
-            elif child in self.twins:
-                records.append(typed._replace(held=because(Reason.DUPLICATE, self.twins[child])))
-            else:
-                # A scorer's record keeps its confidence, for this is a verdict on it.
-                records.append((old or typed).decided(Status.ACCEPTED, person))
-        if any(record.accepted for record in records):
-            for other in now.ledger.of(child):
-                if other.target in self.parents[child] or not kind_of(other).settles:
-                    continue
-                if other.reviewed and now.holds(other):
-                    words = kind_of(other).words(now, other)
-                    self.notes.append(f'"{label(child)}" stays {words} too. `ontokom review reject` withdraws a link.')
-                elif not other.reviewed and (other.pending or other.accepted):
-                    records.append(other.decided(Status.REJECTED, person)._replace(passed_over=True))
-        return records
 
     def _tagged(self, entry: Entry, listed: Listed) -> Entry:
         """A copy in which each text has its language."""
@@ -284,34 +236,3 @@ class _Plan:
             catalogue.add(iri, added)
             self.notes.append(f'{entry.place}: added the {relative} "{name}" too, which was nowhere else.')
         return iri
-
-
-def _is_listed_twin(suggestion: Suggestion) -> bool:
-    held = suggestion.held
-    return suggestion.source == LISTED and held is not None and held.reason is Reason.DUPLICATE
-
-
-def _described(iri: str, old: set[Triple], texts: list[Text], properties: dict[Role, str]) -> frozenset[Triple]:
-    """A term's triples with these texts. Synonyms add up; any other text replaces the old one of its language."""
-    values: dict[tuple[str, str], list[str]] = defaultdict(list)
-    for _, name, value in old:
-        if type(value) is Literal and name in properties.values():
-            values[name, (value.language or "").lower()].append(value.value)
-    triples = {triple for triple in old if type(triple[2]) is not Literal or triple[1] not in properties.values()}
-    listed: dict[tuple[Role, str], list[str]] = defaultdict(list)
-    for text in texts:
-        listed[text.role, text.language].append(text.value)
-    label, synonym = properties[Role.LABEL], properties[Role.SYNONYM]
-    for (role, tag), new in listed.items():
-        if role is Role.SYNONYM:
-            values[synonym, tag] += new
-        elif role is not Role.LABEL:
-            values[properties[role], tag] = new
-        else:
-            if spelling(new[0]) not in map(spelling, values[label, tag]):
-                values[label, tag] = new[:1]
-            values[synonym, tag] += [other for other in new[1:] if spelling(other) != spelling(new[0])]
-    for (name, tag), found in list(values.items()):
-        barred = values[label, tag] if name == synonym else ()
-        triples.update((iri, name, Literal(value, tag or None)) for value in found if value not in barred)
-    return frozenset(triples)
