@@ -37,7 +37,7 @@ def scan(workspace: Workspace, vocabulary: Snapshot) -> Table:
     found = states.standings(vocabulary)
     hints = find_hints(workspace.dataset(fresh=False), vocabulary, found)
     more = dict.fromkeys(workspace.new_roots(vocabulary, found), "; it is new, so it gets suggestions for review")
-    more |= {iri: f"; review only, as it has {hint.property}" for hint in hints for iri in hint.concepts}
+    more |= {iri: f"; {hint.remark}" for hint in hints for iri in hint.concepts}
     order = {state: position for position, state in enumerate(State)}
     rows = [
         (iri, vocabulary.concepts[iri].label, str(state), reason + more.get(iri, ""))

@@ -39,6 +39,7 @@ class Hint(NamedTuple):
     property: str
     concepts: Collection[str]  # nothing is asserted for them, and they are not offered as parents
     note: str
+    remark: str = ""  # beside each of the concepts
 
     def __str__(self) -> str:
         return self.note
@@ -73,7 +74,7 @@ def _flat_schemes(vocabulary: Vocabulary, parentless: set[str], could_assert: bo
         note = f"The scheme <{scheme}> has no hierarchy and {len(listed):,} unlinked concepts. It may be flat by design"
         if could_assert and not config.scheme:
             note += f', so they are left alone. To have them placed, set ignored_properties = ["{SKOS.inScheme}"].'
-            found.append(Hint(SKOS.inScheme, listed, note))
+            found.append(Hint(SKOS.inScheme, listed, note, "left alone, as its scheme is flat"))
         else:
             found.append(Hint(SKOS.inScheme, (), f"{note}, and then they need no parent."))
     return found
@@ -98,7 +99,8 @@ def _custom_properties(dataset: Dataset, vocabulary: Vocabulary, parentless: set
         else:
             is_telling = 2 * len(concepts.intersection(pointing.get(name, ()))) > len(concepts)
         if is_common and is_rare_otherwise and is_telling:
-            found[name, value] = Hint(name, concepts, _advice(name, value, len(concepts), len(parentless)))
+            note = _advice(name, value, len(concepts), len(parentless))
+            found[name, value] = Hint(name, concepts, note, f"review only, as it has {name} {value}".rstrip())
     return list(found.values())
 
 

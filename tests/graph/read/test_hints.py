@@ -74,5 +74,6 @@ def test_a_scheme_with_no_hierarchy_may_be_flat_by_design(any_project):
 def test_a_flat_scheme_beside_a_hierarchy_is_left_alone_until_it_is_asked_for(project, tmp_path):
     project.load(turtle(tmp_path, TREE + ":top skos:topConceptOf :tree ." + each("skos:inScheme :list")))
     assert len(project.suggest(scorer="nearest")) == 0
+    assert project.scan().rows[0][-1] == "has no parent; left alone, as its scheme is flat"
     for settings in {"ignored_properties": [SKOS.inScheme]}, {"scheme": EX + "list"}:
         assert len(project.suggest(scorer="nearest", **settings)) > 0
