@@ -6,7 +6,7 @@ from ontokom_kg.ranking.precision import Curve, Level, interval
 from ontokom_kg.types import Doubt, Verdict
 
 WINDOW = 50  # the latest verdicts that count
-SLACK = 0.25  # of the allowed risk: how much less sure than the wanted precision a single link may be
+SLACK = 0.25  # of the allowed risk: how far below the wanted precision the interval on hidden links may reach
 FIRST_RISK = 0.1  # of the allowed risk: what a link may have while too few concepts have arrived to know their kind
 HIDDEN_ERRORS, PROOF_ERRORS = 1.28, 1.645  # standard errors of one-sided intervals of 90% and 95%
 LEAST_CONFIDENCE = 0.5
@@ -33,11 +33,11 @@ def threshold(curve: Curve, precision: float, verdicts: Sequence[Verdict], doubt
 def sure_level(curve: Curve, precision: float) -> Level | None:
     """The lowest level at which hidden links reached the precision, and were enough to rule out a much lower one.
 
-    No single link may be that much less sure: easy links must not carry hard ones, which a later batch may hold alone.
+    Each single link must be that sure too: easy links must not carry hard ones, which a later batch may hold alone.
     """
     floor = round(precision - SLACK * (1 - precision), DIGITS)
     for level in curve:
-        reached = level.confidence >= max(floor, LEAST_CONFIDENCE) and level.precision >= precision
+        reached = level.confidence >= max(precision, LEAST_CONFIDENCE) and level.precision >= precision
         if reached and interval(level.precision, level.links, HIDDEN_ERRORS)[0] >= floor:
             return level
     return None

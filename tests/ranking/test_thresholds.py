@@ -32,24 +32,24 @@ def test_a_threshold_needs_evidence():
 
 
 def test_easy_links_do_not_carry_hard_ones():
-    assert threshold(curve((0.99, 1000, 0), (0.6, 30, 20)), 0.9, [], None) == 0.88
+    assert threshold(curve((0.99, 1000, 0), (0.6, 30, 20)), 0.9, [], None) == 0.9
 
 
 def test_a_first_pass_starts_from_the_hidden_links():
-    assert [gate([], doubt) for doubt in (None, Doubt.FEW_ARRIVALS, *GUARDS)] == [0.88, 0.99, None, None]
+    assert [gate([], doubt) for doubt in (None, Doubt.FEW_ARRIVALS, *GUARDS)] == [0.9, 0.99, None, None]
 
 
 @pytest.mark.parametrize("doubt", [None, *Doubt])
 def test_a_bad_week_closes_the_gate_after_fifty_good_ones_and_good_ones_open_it_again(doubt):
     year = judged(1000, doubt=doubt)
     bad_week = judged(4, 6, doubt=doubt)
-    assert gate(year, doubt) == 0.88
+    assert gate(year, doubt) == 0.9
     assert gate(year + bad_week, doubt) is None
-    assert gate(year + bad_week + judged(50, doubt=doubt), doubt) == 0.88
+    assert gate(year + bad_week + judged(50, doubt=doubt), doubt) == 0.9
 
 
 def test_one_mistake_leaves_the_gate_open_and_a_few_close_it():
-    assert [gate(judged(0, wrong)) for wrong in (1, 3)] == [0.88, None]
+    assert [gate(judged(0, wrong)) for wrong in (1, 3)] == [0.9, None]
     assert gate(judged(0, 3, doubt=Doubt.FEW_ARRIVALS)) is None
 
 
@@ -57,11 +57,11 @@ def test_one_mistake_leaves_the_gate_open_and_a_few_close_it():
 def test_only_sure_suggestions_with_the_same_doubt_lift_a_guard(doubt):
     others = [verdict for other in (None, *Doubt) if other != doubt for verdict in judged(200, doubt=other)]
     assert gate(others + judged(200, confidence=0.6, doubt=doubt), doubt) is None
-    assert [gate(judged(count, doubt=doubt), doubt) for count in (24, 25)] == [None, 0.88]
+    assert [gate(judged(count, doubt=doubt), doubt) for count in (24, 25)] == [None, 0.9]
 
 
 def test_mistakes_on_unsure_or_doubted_suggestions_close_no_other_gate():
-    assert gate(judged(0, 100, confidence=0.3) + judged(0, 100, doubt=Doubt.LOOK_ALIKES)) == 0.88
+    assert gate(judged(0, 100, confidence=0.3) + judged(0, 100, doubt=Doubt.LOOK_ALIKES)) == 0.9
 
 
 @pytest.mark.parametrize(("doubt", "most"), [(None, 0.15), (Doubt.NEW_FAMILIES, 0.01)])
