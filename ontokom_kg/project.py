@@ -259,13 +259,15 @@ class Project:
             raise InputError("--changes cannot go with --additions or --protege. Give one of them.")
         if unreviewed and not changes:
             raise InputError("--unreviewed goes with --changes. Any other export has the unreviewed links anyway.")
-        if changes:
-            from ontokom_kg.workflows.apply import commands
-
-            with self._open() as workspace:
-                return commands.export_changes(workspace, Path(output), unreviewed)
-        rdf_format(Path(output))
+        if not changes:
+            rdf_format(Path(output))
         with self._open() as workspace:
+            if changes or additions or protege:
+                export.spare_master(workspace, Path(output))
+            if changes:
+                from ontokom_kg.workflows.apply import commands
+
+                return commands.export_changes(workspace, Path(output), unreviewed)
             return export.export(workspace, Path(output), additions, protege)
 
     def daemon(

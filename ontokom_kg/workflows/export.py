@@ -47,6 +47,15 @@ def export(workspace: Workspace, path: Path, additions: bool, protege: bool) -> 
     return Table((), [], {"file": str(path), "triples": count})
 
 
+def spare_master(workspace: Workspace, path: Path) -> None:
+    """Refuses to write a part of the vocabulary, or a view of it, over a file that it was loaded from."""
+    if path.exists() and workspace.copies.has_file(path.name):
+        raise InputError(
+            f"{path} has the name of a vocabulary file that was loaded, and this export would overwrite it. "
+            f"Choose another name, or patch the file with `ontokom apply {path}`."
+        )
+
+
 def spelling_of(workspace: Workspace, ledger: Ledger) -> Spelling:
     """How the files that the vocabulary came from spelled it."""
     if workspace.file:

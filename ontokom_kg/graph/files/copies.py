@@ -17,7 +17,7 @@ from ontokom_kg.graph.files import rdf
 from ontokom_kg.graph.files.document import Document
 from ontokom_kg.safe_writing import replacing
 
-ABOUT, PRESENT, CONTENT = "about.json", "present.nq", "file"
+ABOUT, PRESENT, MISSING, CONTENT = "about.json", "present.nq", "missing.nq", "file"
 DIGEST_SIZE = 16
 
 
@@ -46,6 +46,9 @@ class Copies:
     def __contains__(self, key: str) -> bool:
         return (self._place(key) / ABOUT).exists()
 
+    def has_file(self, name: str) -> bool:
+        return any(path.name == name for path in self.folder.glob(f"*/{CONTENT}/*"))
+
     def keep(self, name: str, data: bytes, about: About, present: Collection[Quad] = ()) -> None:
         """`present` are those of its quads that the store had from elsewhere."""
         place = self._place(key_of(name, data))
@@ -72,6 +75,15 @@ class Copies:
 
     def present(self, key: str) -> list[Quad]:
         return from_oxigraph(ox.parse(path=self._place(key) / PRESENT))
+
+    def note_missing(self, key: str, quads: Collection[Quad]) -> None:
+        """Notes which of its older copy's quads an editor had deleted from the store when it was last loaded."""
+        with replacing(self._place(key) / MISSING) as draft:
+            draft.write_bytes(as_nquads(quads))
+
+    def missing(self, key: str) -> list[Quad]:
+        path = self._place(key) / MISSING
+        return from_oxigraph(ox.parse(path=path)) if path.exists() else []
 
     def backups(self) -> list[str]:
         """The keys of the backups that were restored here. No run names them."""

@@ -21,7 +21,8 @@ from ontokom_kg.store.terms import node
 from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.commit import Outcome, new_run, new_run_name
 from ontokom_kg.suggestions.journal import Journal
-from ontokom_kg.suggestions.ledger import run_triples
+from ontokom_kg.suggestions.ledger import Ledger, run_triples
+from ontokom_kg.suggestions.record import Run
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Progress
 from ontokom_kg.workflows import reports, wording
@@ -48,6 +49,8 @@ def load(workspace: Workspace, paths: Sequence[Path], mode: Mode, options: ListO
             workspace.followed(outcome)
             summary, remarks = wording.what_changed(outcome)
             notes += remarks
+        elif [run.kind for run in now.ledger.runs.values()] == ["load"]:
+            summary["run"] = now.ledger.history()[0].name
     if terms:
         outcome, remarks = _load_terms(workspace, now, terms)
         now, notes = outcome.now, notes + remarks
@@ -127,8 +130,8 @@ def _load_vocabularies(
     if not now.ledger.runs and dataset.is_empty() and not any(arrival.has_graphs for arrival in arrived):
         if terms:  # a fault in a list must show before anything is written
             _adding(workspace, alone, terms, arrived)
-        _load_first(workspace, now, files)
-        return workspace.read() if terms else alone, None
+        run = _load_first(workspace, now, files)
+        return workspace.read() if terms else replace(alone, ledger=Ledger(runs={run.iri: run})), None
 
     def plan(current: Snapshot) -> Change:
         change = vocabularies.loading(workspace.dataset(), copies, current, files, mode)
@@ -138,7 +141,8 @@ def _load_vocabularies(
         _adding(workspace, workspace.commit(now, plan, dry_run=True).now, terms, arrived)
     outcome = workspace.commit(now, plan)
     copies.discard(vocabularies.outdated(outcome.now.ledger))
-    if any(arrival.has_graphs for arrival in arrived):  # the config may leave some of those out
+    # The config may leave some of a file's graphs out, and a new subproperty gives meaning to triples not yet read.
+    if any(arrival.has_graphs for arrival in arrived) or outcome.now.facts.hierarchy != now.facts.hierarchy:
         outcome = outcome._replace(now=workspace.read(allow_empty=True))
     return outcome.now, outcome
 
@@ -152,7 +156,7 @@ def _is_backup(workspace: Workspace, now: Snapshot, file: File) -> bool:
     return backups.is_backup(now.ledger, file.arrival.quads, runs)
 
 
-def _load_first(workspace: Workspace, now: Snapshot, files: Sequence[File]) -> None:
+def _load_first(workspace: Workspace, now: Snapshot, files: Sequence[File]) -> Run:
     """Into an empty store the quads go as they are, with nothing to compare or to guard."""
     dataset = workspace.dataset()
     for file in files:
@@ -163,6 +167,7 @@ def _load_first(workspace: Workspace, now: Snapshot, files: Sequence[File]) -> N
     for file in files:
         quads += file.arrival.quads
     _add(dataset, quads)
+    return run
 
 
 def _add(dataset: Dataset, quads: Sequence[Any]) -> None:

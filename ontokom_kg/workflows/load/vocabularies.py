@@ -78,6 +78,7 @@ def loading(dataset: Dataset, copies: Copies, now: Snapshot, files: Sequence[Fil
         if key not in abouts:
             there = (quad for quad in contents[key] if quad in stored and quad not in old and quad[:3] not in ours)
             copies.keep(file.name, file.data, file.about, others.without(there))
+        copies.note_missing(key, [quad for quad in old if quad not in stored])
     return Change("load", edit=edit, loaded=list(contents), replaced=list(replaced))
 
 
@@ -96,6 +97,8 @@ def swapping(dataset: Dataset, copies: Copies, now: Snapshot, load: Run, back: b
             "Load the version that you want with --replace."
         )
     wanted, old = (_joined(_content(dataset, copies, key) for key in keys) for keys in (coming, going))
+    for quad in (quad for key in going if back for quad in copies.missing(key)):
+        wanted.pop(quad, None)
     foreign = {quad for key in going for quad in copies.present(key)}
     others = _Others(dataset, copies, {key for key in known if key in copies}.difference(going))
     unwanted = others.without(key for key in old if key not in wanted and key not in foreign)

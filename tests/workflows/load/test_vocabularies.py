@@ -148,3 +148,19 @@ def test_literals_and_prefixes_come_back_as_the_file_wrote_them(any_project, tmp
         assert all(tag in out.read_text("utf-8") for tag in ('"@en-GB', '"@zh-Hans'))
     any_project.export(out := tmp_path / "out.ttl")
     assert "@prefix : <http://e.org/v#>" in out.read_text("utf-8")
+
+
+def test_undoing_a_load_leaves_deleted_what_an_editor_had_deleted(project, tmp_path):
+    assert project.load(turtle(tmp_path, FIRST)).summary["run"]
+    edit(project, ":whale skos:broader :mammal", ":whale skos:broader ?old")
+    before = stored(project).user
+    project.load(master := turtle(tmp_path, FIRST + concepts("cod")))
+    assert (EX + "whale", EX + "fish") in links_in(stored(project).user)
+    project.undo("last")
+    assert stored(project).user == before
+
+    text = master.read_text()
+    for flag in "changes", "additions", "protege":
+        with pytest.raises(InputError, match="would overwrite"):
+            project.export(master, **{flag: True})
+    assert master.read_text() == text
