@@ -6,6 +6,7 @@ DIR holds the built programs of stanfordnlp/GloVe. NLTK needs its punkt_tab and 
 """
 
 import argparse
+import html
 import os
 import re
 import sys
@@ -15,7 +16,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory, mkdtemp
 from urllib.parse import urlencode
-from urllib.request import urlopen
+from urllib.request import HTTPCookieProcessor, build_opener
 
 import numpy as np
 import psutil
@@ -143,10 +144,13 @@ class Speed:
 
 
 def decision_seconds(daemon: Daemon) -> float:
-    fields = dict(re.findall(r'name="(concept|seen|following|parent)" value="([^"]*)"', daemon.get(""))[::-1])
+    browser = build_opener(HTTPCookieProcessor)
+    shown = browser.open(daemon.url).read().decode()
+    form = re.findall(r'name="(concept|seen|offered)" value="([^"]*)"', shown[shown.index('class="review"') :])
+    fields = {name: html.unescape(value) for name, value in reversed(form)}
     start = time.perf_counter()
-    with urlopen(daemon.url + "decide", urlencode(fields).encode()) as page:
-        assert f'name="concept" value="{fields["following"]}"' in page.read().decode()
+    with browser.open(daemon.url + "decide", urlencode(fields).encode()) as page:
+        assert "Take back" in page.read().decode()
     return time.perf_counter() - start
 
 

@@ -32,6 +32,12 @@ def _url(url: str) -> str:
     return url if url.isascii() else parts._replace(path=quote(parts.path, "/%")).geturl()
 
 
+def _page_url(url: str) -> str:
+    if url and (not URL.fullmatch(url) or "?" in url or "#" in url):
+        raise ValueError("give the page's address, such as https://kg.example.org/")
+    return url
+
+
 def _iri(iri: str) -> str:
     try:
         return iri and pyoxigraph.NamedNode(iri).value
@@ -47,6 +53,7 @@ def _id_pattern(pattern: str) -> str:
 
 
 Url = Annotated[str, AfterValidator(_url)]
+PageUrl = Annotated[str, AfterValidator(_page_url)]
 Iri = Annotated[str, AfterValidator(_iri)]
 IdPattern = Annotated[str, AfterValidator(_id_pattern)]
 GraphName = Annotated[str, AfterValidator(lambda name: name if name == "default" else _iri(name))]
@@ -127,6 +134,7 @@ class Config(BaseSettings):
     )
     host: str = _setting("127.0.0.1", "Where the page listens. Beyond loopback it needs ONTOKOM_TOKEN.")
     port: int = _setting(8377, "The page's port; 0 takes a free one.", ge=0, le=65_535)
+    public_url: PageUrl = _setting("", "The page's address in a browser, if a proxy stands before it.")
 
     password: SecretStr = SecretStr("")
     token: SecretStr = SecretStr("")

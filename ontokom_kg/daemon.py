@@ -141,7 +141,8 @@ class Passes:
         if version == self.settled:
             return "idle", ""
         run_pass = partial(enrich, review_only=self.review_only)
-        table = self.notifier.watch(replace(workspace, progress=self._working), run_pass)
+        with self.desk.passing:
+            table = self.notifier.watch(replace(workspace, progress=self._working), run_pass)
         facts = table.summary
         for name in ("asserted", "queued", "vanished"):
             self.links.labels(name).inc(facts[name])

@@ -15,7 +15,9 @@ class Point(NamedTuple):
     high: float
 
 
-def precision_plot(points: Sequence[Point], wanted: float) -> str:
+def precision_plot(points: Sequence[Point], wanted: float, threshold: float | None = None) -> str:
+    """`threshold` is the confidence from which links are asserted."""
+
     def x(share: float) -> str:
         return f"{LEFT + share * WIDTH:.1f}"
 
@@ -37,6 +39,10 @@ def precision_plot(points: Sequence[Point], wanted: float) -> str:
         f'<text x="{x(0.5)}" y="{y(0)}" dy="40" text-anchor="middle">confidence, at least</text>',
         f'<text transform="translate(12 {y(0.5)}) rotate(-90)" text-anchor="middle">precision</text>',
     ]
+    if threshold is not None:
+        side = 'dx="-6" text-anchor="end"' if threshold > 0.5 else 'dx="6"'
+        parts.append(f'<path d="M{x(threshold)} {y(0)}V{y(1)}" stroke="currentColor" stroke-dasharray="2 3"/>')
+        parts.append(f'<text x="{x(threshold)}" y="{y(0)}" dy="-8" {side}>threshold: {threshold:.1%}</text>')
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {LEFT + WIDTH + RIGHT} {TOP + HEIGHT + BOTTOM}" '
         'role="img" font-family="sans-serif" font-size="13" fill="currentColor">'

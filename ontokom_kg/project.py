@@ -228,7 +228,8 @@ class Project:
                 text = query.named_query(workspace.dataset(), workspace.read(), named, concept, run)
             elif named or not (text and text.strip()):
                 raise InputError(f"Give a query, or else --named and one of {', '.join(query.NAMED)}.")
-            answer = workspace.store.query(*query.prepared(text, workspace.dataset().together))
+            with query.prepared(text, workspace.dataset().together) as (text, graphs):
+                answer = workspace.store.query(text, graphs)
         return query.saved(answer, Path(output)) if output else query.answered(answer)
 
     def apply(

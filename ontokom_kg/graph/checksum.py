@@ -3,9 +3,10 @@
 import hashlib
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ontokom_kg.graph.dataset import Dataset
+from ontokom_kg.graph.names import OK
 from ontokom_kg.graph.read import facts
 from ontokom_kg.store.terms import Triple
 
@@ -47,3 +48,12 @@ def version(dataset: Dataset) -> object:
         return count
     query = "".join(summed(facts.query(dataset, queue=False), DIGESTS))  # the queue changes only with a run
     return frozenset(dataset.store.query(f"{query} GROUP BY ?p ?part", dataset.apart).rows)
+
+
+def parts(version: frozenset[tuple[Any, ...]]) -> tuple[set[tuple[Any, ...]], int, int]:
+    """Of a server's version: the part on the user's triples, the size of our links graph, and the number of runs."""
+    users = {row for row in version if row[1] is None}
+    counts = [(name, part.value, int(count.value)) for name, part, count, _ in version - users]
+    links = sum(count for _, part, count in counts if part == "links")
+    runs = sum(count for name, part, count in counts if (name, part) == (OK.kind, "provenance"))
+    return users, links, runs

@@ -59,6 +59,7 @@ DEFINITIONS = (SKOS.definition, OBO.IAO_0000115, OIO.hasDefinition, DCT.descript
 SYNONYMS = (SKOS.altLabel, XL.altLabel, OIO.hasExactSynonym, OBO.IAO_0000118)
 LOOSE_SYNONYMS = (SKOS.hiddenLabel, XL.hiddenLabel, OIO.hasRelatedSynonym, OIO.hasNarrowSynonym, OIO.hasBroadSynonym)
 DESIGNATIONS = (*LABELS, *SYNONYMS, *LOOSE_SYNONYMS)
+HIDDEN_LABELS = (SKOS.hiddenLabel, XL.hiddenLabel)
 RETIREMENTS = (
     OWL.deprecated,
     DCT.isReplacedBy,

@@ -2,6 +2,7 @@
 
 import io
 import json
+import math
 import re
 import subprocess
 import sys
@@ -27,7 +28,7 @@ def ask(store: Store, text: str, graphs: Graphs, scratch: Path, seconds: float =
     with tempfile.TemporaryDirectory(dir=scratch) as folder:
         job: dict[str, Any] = {"text": text, "graphs": graphs, "seconds": seconds}
         if isinstance(store, RemoteStore):
-            job["remote"] = asdict(replace(store, timeout=seconds))
+            job["remote"] = asdict(replace(store, timeout=seconds, server_timeout=math.ceil(seconds)))
         elif isinstance(store, EmbeddedStore):
             store.snapshot(snapshot := Path(folder, "store"))
             job["snapshot"] = str(snapshot)
@@ -59,12 +60,21 @@ def _refuse_service(text: str) -> None:
     def letter(escape: re.Match[str]) -> str:
         return found if (found := chr(int(escape[1] or escape[2], 16))).isalpha() else escape[0]
 
-    misspelled, count = re.subn("(?i)(s)ervice", r"\1ervicx", ESCAPE.sub(letter, text))
+    text = ESCAPE.sub(letter, text)
+    misspelled, count = re.subn("(?i)(s)ervice", r"\1ervicx", text)
+    if count and (error := _syntax_error(misspelled)):
+        # GRAPH fits wherever the keyword does. If that mends nothing, the query has a fault of its own.
+        if _syntax_error(re.sub(r"(?i)service(\s+silent)?", "GRAPH", text)):
+            raise error
+        raise InputError("The query uses SERVICE, which is refused here.")
+
+
+def _syntax_error(text: str) -> InputError | None:
     try:
-        if count:
-            EmbeddedStore().query(misspelled)
-    except InputError:
-        raise InputError("The query uses SERVICE, which is refused here, or is not valid SPARQL.") from None
+        EmbeddedStore().query(text)
+    except InputError as error:
+        return error
+    return None
 
 
 def _answer(job: dict[str, Any]) -> bytes:

@@ -68,6 +68,7 @@ class RemoteStore:
     timeout: float = 120
     retries: int = 3
     is_own: bool = False  # a daemon of ours on this machine, which needs no proxy and caps no answer
+    server_timeout: int = 0  # seconds after which Fuseki is to end a query, which it does not do when we hang up
 
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
         headers, answer = self._retried(lambda: self._ask(text, graphs, io.BytesIO()))
@@ -143,6 +144,10 @@ class RemoteStore:
             raise cut from None
 
     @cached_property
+    def _is_fuseki(self) -> bool:
+        return "Fuseki-Request-Id" in replace(self, server_timeout=0)._ask("ASK {}", WHOLE, io.BytesIO())[0]
+
+    @cached_property
     def _row_cap(self) -> RowCap:
         return RowCap(lambda probe: len(self._retried(lambda: self._ask(probe, WHOLE, io.BytesIO()))[1].rows))
 
@@ -168,6 +173,8 @@ class RemoteStore:
         client.addCustomHttpHeader("Accept", "*/*" if update else ACCEPT)
         if update:
             client.setRequestMethod(POSTDIRECTLY)  # forms have a size cap
+        if self.server_timeout and self._is_fuseki:  # others may refuse the parameter, or take it for milliseconds
+            client.addParameter("timeout", str(self.server_timeout))
         if self.user:
             client.setCredentials(self.user, self.password)
         for name, iris in zip(("default-graph-uri", "named-graph-uri"), graphs, strict=True):

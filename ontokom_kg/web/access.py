@@ -2,12 +2,16 @@
 
 import hmac
 import ipaddress
+from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from flask import Response, abort, request
 
 from ontokom_kg.web.desk import desk
+from ontokom_kg.workspace import Workspace
 
+NAME_COOKIE = "ontokom_reviewer"  # which page.js sets while the name is typed
+LONGEST_NAME = 100
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'",
     "X-Content-Type-Options": "nosniff",
@@ -28,16 +32,25 @@ def has_token(token: str) -> bool:
     return bool(given) and hmac.compare_digest(str(given and (given.token or given.password)).encode(), token.encode())
 
 
+def _origin(url: str) -> str:
+    """As a browser sends it."""
+    parts = urlsplit(url.lower())
+    return url and f"{parts.scheme}://{parts.netloc.removesuffix(':443' if parts.scheme == 'https' else ':80')}"
+
+
 def check() -> Response | None:
-    token = desk().workspace.config.token.get_secret_value()
+    config = desk().workspace.config
+    token, public = config.token.get_secret_value(), urlsplit(config.public_url)
+    host = urlsplit(f"//{request.host}").hostname or ""
     # Another site's name can be made to point at this machine. Such a site would not have the token.
-    if not token and not is_loopback(urlsplit(f"//{request.host}").hostname or ""):
-        abort(403, "This page answers only as localhost. To use another name, set ONTOKOM_TOKEN.")
+    if not token and not is_loopback(host) and host != public.hostname:
+        abort(403, "This page answers only as localhost. To use another name, set `public_url` or ONTOKOM_TOKEN.")
     origin = request.headers.get("Origin")
+    is_own = not origin or origin.partition("://")[2] == request.host or origin == _origin(config.public_url)
     foreign = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
     acting = request.method not in ("GET", "HEAD") or "query" in request.args
-    if (origin and origin.partition("://")[2] != request.host) or (foreign and acting):
-        abort(403, "Requests from other sites are refused.")
+    if not is_own or (foreign and acting):
+        abort(403, "Requests from other sites are refused. Behind a proxy, set `public_url` to the page's address.")
     if token and request.path != "/healthz" and not has_token(token):
         message = "Give your name, and the token as the password."
         return Response(message, 401, {"WWW-Authenticate": 'Basic realm="Onto.KOM KG", charset="UTF-8"'}, "text/plain")
@@ -52,5 +65,11 @@ def harden(response: Response) -> Response:
 
 def reviewer() -> str:
     given = request.authorization
-    name = unquote(request.cookies.get("reviewer", "")) or (given and given.username) or desk().workspace.person
-    return " ".join(name.split())[:100]
+    typed = unquote(request.cookies.get(NAME_COOKIE, "")).strip()
+    return " ".join((typed or (given and given.username) or desk().workspace.person).split())[:LONGEST_NAME]
+
+
+def reviewers_workspace() -> Workspace:
+    """For a workflow that signs its run with the `reviewer` setting."""
+    workspace = desk().workspace
+    return replace(workspace, config=workspace.config.model_copy(update={"reviewer": reviewer()}))

@@ -8,6 +8,7 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
+from urllib.parse import urlsplit
 
 import waitress
 from flask import Flask, Response, request
@@ -21,10 +22,11 @@ from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.web.access import has_token, is_loopback
 from ontokom_kg.web.app import create_app
 from ontokom_kg.web.desk import Desk
-from ontokom_kg.web.sparql import scratch
+from ontokom_kg.web.pages.sparql import scratch
 from ontokom_kg.workspace import Workspace
 
 MIN_TOKEN = 16
+MAX_BODY = 32 * 2**20  # each page has a lower limit of its own
 
 
 @contextmanager
@@ -55,8 +57,9 @@ def serving_page(desk: Desk, registry: CollectorRegistry) -> Iterator[str]:
         raise InputError(
             f"Listening on {host} lets others in. Set ONTOKOM_TOKEN to a secret of {MIN_TOKEN} characters or more."
         )
-    with _listening(create_app(desk, registry), host, config.port, max_request_body_size=2**21) as port:
-        yield f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+    app, prefix = create_app(desk, registry), urlsplit(config.public_url).path.rstrip("/")
+    with _listening(app, host, config.port, max_request_body_size=MAX_BODY, url_prefix=prefix) as port:
+        yield f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
 
 
 @contextmanager

@@ -1,7 +1,8 @@
 """A person's read-only SPARQL, and the queries that come with the package."""
 
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,10 @@ from ontokom_kg.workflows.undo import find_run
 
 NAMED = sorted(path.stem for path in (QUERIES / "named").glob("*.rq"))
 NUMBERS = {XSD.integer: int, XSD.decimal: float}
+NO_CODE = re.compile(r""""(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|<[^<>\s]*>|#.*""")  # literals, IRIs and comments
+PROLOGUE = re.compile(r"\bPREFIX\s*([\w.-]*):|\bBASE\b", re.IGNORECASE)
+UPDATE = re.compile(r"\s*(INSERT|DELETE|WITH|LOAD|CLEAR|CREATE|DROP|COPY|MOVE|ADD)\b", re.IGNORECASE)
+POSITION = re.compile(r"(?:(?<=error at )|\bline )(\d+)(?::|, column )(\d+)", re.IGNORECASE)  # Oxigraph's and Jena's
 
 
 def named_query(dataset: Dataset, vocabulary: Snapshot, name: str, concept: str | None, run: str | None) -> str:
@@ -37,11 +42,22 @@ def in_language(vocabulary: Snapshot, query: str) -> str:
     return query.replace('"en")', f"{sparql(Literal(vocabulary.language))})")
 
 
-def prepared(text: str, everything: Graphs) -> tuple[str, Graphs]:
-    """A person's query with the usual prefixes, and what it sees: everything, unless it names its own graphs."""
-    prefixes = " ".join(f"PREFIX {prefix}: <{iri}>" for prefix, iri in PREFIXES.items())
-    code = re.sub(r'"(?:[^"\\\n]|\\.)*"|\'(?:[^\'\\\n]|\\.)*\'|<[^<>\s]*>|#.*', " ", text)
-    return f"{prefixes} {text}", WHOLE if re.search(r"(?<![\w?$:-])FROM(?![\w:-])", code, re.IGNORECASE) else everything
+@contextmanager
+def prepared(text: str, everything: Graphs) -> Iterator[tuple[str, Graphs]]:
+    """A person's query with the usual prefixes, and what it sees: everything, unless it names its own graphs.
+
+    A syntax error that is raised within gets its position in the text as it was typed.
+    """
+    code = NO_CODE.sub(" ", text)
+    if UPDATE.match(PROLOGUE.sub(" ", code)):
+        raise InputError("That is an update, and only queries are answered here. Send it to the store itself.")
+    declared = PROLOGUE.findall(code)
+    prefixes = " ".join(f"PREFIX {prefix}: <{iri}>" for prefix, iri in PREFIXES.items() if prefix not in declared)
+    names_graphs = re.search(r"(?<![\w?$:-])FROM(?![\w:-])", code, re.IGNORECASE)
+    try:
+        yield f"{prefixes}\n{text}", WHOLE if names_graphs else everything
+    except InputError as error:
+        raise InputError(POSITION.sub(lambda at: f"line {int(at[1]) - 1}, column {at[2]}", str(error))) from None
 
 
 def answered(answer: Answer) -> Table:

@@ -1,65 +1,46 @@
 """A whole review in Chromium, by keyboard alone."""
 
-import shutil
+from playwright.sync_api import expect
 
-import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from ontokom_kg.suggestions.change import Change
-from ontokom_kg.suggestions.record import Suggestion
-from tests.promises import assert_whole, links_in
+from tests.promises import assert_whole
 from tests.running import Daemon
-from tests.support import EX, concepts, ledger, link, states, stored, turtle, workspace
+from tests.support import EX, concepts, ledger, link, states, stored, turtle
+from tests.web.support import our_links, queue
 
 HOSTILE = "=<img src=x onerror=\"document.title='run'\"> & 'q' {{7*7}}"
-WAITING = ["first", "several", "searched", "summit", "refused", "regretted", "skipped", "bulk"]
-QUIET = ["--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+WAITING = ["first", "several", "searched", "stepped", "summit", "refused", "regretted", "skipped", "bulk"]
 
 
-@pytest.fixture(scope="module")
-def browser():
-    if not (path := shutil.which("chromium")):
-        pytest.skip("needs Chromium on the PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
-
-
-@pytest.mark.parametrize("any_project", ["embedded", "ds"], indirect=True)
-def test_a_whole_review_by_keyboard(browser, any_project, tmp_path):
-    project = any_project
-    text = concepts("top", "a", "b", "far", "kept", "wrong", *WAITING) + ":top skos:narrower :a, :b, :odd, :far ."
+def test_a_whole_review_by_keyboard(reviewer, project, tmp_path):
+    text = concepts("top", "a", "b", "far", "near", "kept", "wrong", *WAITING)
+    text += ":top skos:narrower :a, :b, :odd, :far . :near skos:broader :b ."
     project.load(turtle(tmp_path, f'{text} :odd a skos:Concept ; skos:prefLabel """{HOSTILE}"""@en .'))
-    pending = [
-        Suggestion(EX + child, EX + parent, rank=rank, confidence=(0.9 - place / 20) / rank, evidence=HOSTILE)
-        for place, child in enumerate(WAITING)
-        for rank, parent in enumerate(["a", "b", "odd"], 1)
-    ]
-    with workspace(project) as it:
-        it.commit(it.read(), lambda _: Change("enrich", pending))
+    queue(project, WAITING, ["a", "b", "odd"], evidence=HOSTILE)
     link(project, ("kept", "a"), ("wrong", "a"))
 
-    with Daemon(project.folder, "serve", ONTOKOM_REVIEWER="the tester") as server:
-        page, requests, faults = browser.new_page(), [], []
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda message: faults.append(message.text))
+    with Daemon(project.folder, "serve") as server:
+        me = reviewer(server.url, "the tester")
+        page, press = me.page, me.press
+        page.on("console", lambda message: me.faults.append(message.text))
 
-        def press(key, then):
-            with page.expect_navigation():
-                page.keyboard.press(key)
-            expect(page.locator("h1").first).to_have_text(then)
-
-        page.goto(server.url)
-        expect(page.locator(".options label").nth(2)).to_have_text(HOSTILE)
+        me.open(then="first")
+        expect(page.locator(".card h2 label").nth(2)).to_have_text(HOSTILE)
         press("Enter", then="several")
-        page.keyboard.press("Shift+Digit2")
-        page.keyboard.press("Shift+Digit3")
+        me.keys("Shift+Digit2", "Shift+Digit3")
         press("Enter", then="searched")
-        expect(page.locator(".feedback")).to_contain_text(HOSTILE)
+        me.sees(HOSTILE, ".feedback")
         page.keyboard.type("/<img")
         expect(page.locator("#found b")).to_have_text(HOSTILE)
-        page.keyboard.press("Control+a")
+        me.keys("Control+a")
         page.keyboard.type("far")
+        press("Enter", then="stepped")
+        for keys, focused in (
+            (["ArrowDown", "ArrowLeft"], "top"),
+            (["ArrowRight"], HOSTILE),
+            (["ArrowDown", "ArrowDown", "ArrowRight"], "near"),
+        ):
+            me.keys(*keys)
+            expect(page.locator("#found :focus b")).to_have_text(focused)
         press("Enter", then="summit")
         press("t", then="refused")
         press("r", then="regretted")
@@ -69,34 +50,30 @@ def test_a_whole_review_by_keyboard(browser, any_project, tmp_path):
         press("s", then="bulk")
         press("b", then="skipped")
         press("a", then="Accept all above a confidence")
-        page.keyboard.press("Control+a")
+        me.keys("Control+a")
         page.keyboard.type("50")
         press("Enter", then="Accept all above a confidence")
-        expect(page.locator("button.main")).to_contain_text("Accept 2 suggestions")
+        me.sees("Accept the 2 ticked")
         press("y", then="refused")
         press("w", then="kept")
         press("Enter", then="wrong")
         press("r", then="Every asserted link has been reviewed")
 
-        page.goto(f"{server.url}tree?concept={EX}several")
-        expect(page.locator(".tree")).to_contain_text(HOSTILE)
-        expect(page.locator(".tree .mark").first).to_have_text("reviewed")
+        for path in f"tree?concept={EX}several", f"concept?iri={EX}several", "changes":
+            page.goto(server.url + path)
+            me.sees(HOSTILE)
         page.goto(f"{server.url}query")
         page.locator("textarea").fill(f"SELECT ?label {{ <{EX}odd> skos:prefLabel ?label }}")
         with page.expect_navigation():
-            page.keyboard.press("Control+Enter")
+            me.keys("Control+Enter")
         expect(page.locator("td")).to_have_text(HOSTILE)
-        assert (faults, [url for url in requests if not url.startswith(server.url)]) == ([], [])
+        assert [url for url in me.requests if not url.startswith(server.url)] == []
 
-        data = stored(project)
-        assert_whole(data)
-        assert {(child.removeprefix(EX), parent.removeprefix(EX)) for child, parent in links_in(data.links)} == {
+        assert_whole(stored(project))
+        assert our_links(project) == {
             *((child, "a") for child in ("first", "skipped", "bulk", "kept")),
-            *(("several", "b"), ("several", "odd"), ("searched", "far"), ("regretted", "b")),
+            *(("several", "b"), ("several", "odd"), ("searched", "far"), ("stepped", "near"), ("regretted", "b")),
         }
-        assert [states(project.scan())[name] for name in ("summit", "refused", "wrong")] == [
-            "top",
-            "unlinked",
-            "unlinked",
-        ]
+        found = states(project.scan())
+        assert [found[name] for name in ("summit", "refused", "wrong")] == ["top", "unlinked", "unlinked"]
         assert {record.reviewer for record in ledger(project) if record.accepted} == {"the tester"}

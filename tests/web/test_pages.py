@@ -1,143 +1,148 @@
-"""Who gets in, and what the public endpoint will not do."""
+"""What the pages show."""
 
-import json
-import socket
-import urllib.error
-import urllib.request
-from contextlib import contextmanager
+import html
+import io
+import re
 
 import pytest
-from prometheus_client import CollectorRegistry
 
-from ontokom_kg import InputError, Project
-from ontokom_kg.store import WHOLE, bounded
-from ontokom_kg.web.app import create_app
-from ontokom_kg.web.desk import Desk
-from ontokom_kg.web.servers import lending_store
-from tests.support import EX, concepts, edit, link, stored, turtle, workspace
+from ontokom_kg import StoreError
+from ontokom_kg.suggestions.record import Suggestion
+from tests.java import wait_for
+from tests.support import EX, concepts, edit, ledger, link, stored, turtle
+from tests.web.support import browsing, queue, suggest
 
-TOKEN = "a-long-enough-secret"
-TREE = concepts("top", "a", "x", "service") + ":a skos:broader :top ."
-
-
-@contextmanager
-def browsing(project, **settings):
-    with workspace(Project(project.folder, **settings)) as it, lending_store(it):
-        yield create_app(Desk(it), CollectorRegistry()).test_client()
+TREE = concepts("top", "a", "b", "x", "y", "z") + ":top skos:narrower :a, :b ."
 
 
 @pytest.fixture
 def small(project, tmp_path):
     project.load(turtle(tmp_path, TREE))
-    link(project, ("x", "a"))
     return project
 
 
-@pytest.mark.parametrize(
-    "headers",
-    [
-        {"Host": "rebound.example"},
-        {"Origin": "http://other.example"},
-        {"Origin": "null"},
-        {"Sec-Fetch-Site": "cross-site"},
-    ],
-)
-def test_another_site_can_neither_decide_nor_ask(small, headers):
-    before = stored(small)
+def text(client, path, /, **form):
+    """The words of a page's main part. A form is posted."""
+    response = client.post(path, data=form, follow_redirects=True) if form else client.get(path, follow_redirects=True)
+    main = re.sub(r"</?a\b[^>]*>", "", response.text.split("<main>")[-1])
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", main)).split())
+
+
+def fields(client, path, name):
+    return [html.unescape(value) for value in re.findall(f'name="{name}" value="([^"]*)"', client.get(path).text)]
+
+
+def test_the_search_knows_every_name_whatever_its_accents_and_counts_what_it_leaves_out(small):
+    names = ':a skos:altLabel "École"@en ; skos:hiddenLabel "skool"@en ; skos:prefLabel "Société"@fr .'
+    edit(small, names + concepts(*(f"many{n}" for n in range(60))))
     with browsing(small) as client:
-        assert client.post("/undo", data={"run": "last"}, headers=headers).status_code == 403
-        assert client.get("/sparql?query=ASK{}", headers=headers).status_code == 403
-        assert stored(small) == before
-        assert client.post("/undo", data={"run": "last"}, headers={"Origin": "http://localhost"}).status_code == 303
-    assert stored(small).links == set()
+        for typed, name in ("ecole", "École"), ("SKOOL", "skool"), ("societe", "Société"):
+            assert f"1 concept a as “{name}”" in text(client, f"/tree?q={typed}")
+        assert "60 concepts; these are 1 to 50" in text(client, "/tree?q=many")
+        assert "many59" in text(client, "/tree?q=many&start=50")
 
 
-def test_with_a_token_everything_but_the_health_check_needs_it(small):
-    with browsing(small, token=TOKEN) as client:
-        for path in ("/", "/tree", "/runs", "/metrics", "/sparql?query=ASK{}"):
-            assert client.get(path).status_code == client.get(path, auth=("me", "guess")).status_code == 401
-            assert (
-                client.get(path, headers={"Authorization": f"Bearer {TOKEN}", "Host": "kg.example"}).status_code == 200
-            )
-        assert client.get("/healthz").status_code == 200
-        assert 'value="a reviewer"' in client.get("/", auth=("a reviewer", TOKEN)).text
-
-
-def test_the_private_endpoint_needs_its_token(small):
-    with browsing(small):
-        port = json.loads((small.folder / "endpoint.json").read_text())["port"]
-        headers = {"Content-Type": "application/sparql-update"}
-        with pytest.raises(urllib.error.HTTPError, match="401"):
-            urllib.request.urlopen(urllib.request.Request(f"http://127.0.0.1:{port}/sparql", b"DROP ALL", headers))
-    assert stored(small).links
-
-
-def test_a_page_that_is_out_of_date_decides_nothing(small):
+def test_the_tree_reaches_every_concept_by_every_path(small):
+    more = (
+        ":x skos:broader :a . :y skos:broader :x . :p skos:broader :q . :q skos:broader :p . :old owl:deprecated true ."
+    )
+    edit(small, concepts("p", "q", "old") + more)
+    link(small, ("x", "b"))
     with browsing(small) as client:
-        seen = client.get("/?asserted=1").text.split('name="seen" value="')[1].split('"')[0]
-        small.review_reject("x")
-        form = {"concept": EX + "x", "seen": seen, "parent": EX + "a"}
-        assert "meanwhile" in client.post("/decide", data=form, follow_redirects=True).text
-    assert stored(small).links == set()
+        assert "p 1 on a cycle ▸ top 2 z unlinked old deprecated" in text(client, "/tree")
+        assert "▸ a 1 ▾ b 1 ▾ x 1 learned 2 parents y" in text(client, f"/tree?concept={EX}x&via={EX}top&via={EX}b")
+        assert "under a, b" in text(client, f"/tree?concept={EX}x")
+        assert "Paths top › a › x › y top › b › x › y" in text(client, f"/concept?iri={EX}y")
 
 
 def test_the_tree_survives_great_depth_many_children_and_a_cycle(small):
-    edit(
-        small,
-        "".join(
-            f"{concepts(f'deep{n}', f'wide{n}')} :deep{n} skos:broader :deep{n + 1} . :wide{n} skos:broader :a ."
-            for n in range(1000)
-        ),
-    )
-    edit(small, ":top skos:broader :a")
+    rows = (f":deep{n} skos:broader :deep{n + 1} . :wide{n} skos:broader :a ." for n in range(1000))
+    edit(small, "".join(concepts(f"deep{n}", f"wide{n}") + row for n, row in enumerate(rows)) + ":top skos:broader :a")
     with browsing(small) as client:
-        assert "deep0" in client.get(f"/tree?concept={EX}deep0").text
-        assert "… 802 more" in client.get(f"/tree?concept={EX}a").text
-        assert "wide999" in client.get("/tree?q=WIDE999").text
+        assert "deep0" in text(client, f"/tree?concept={EX}deep0")
+        assert "… 801 more" in text(client, f"/tree?concept={EX}a")
 
 
-@pytest.mark.parametrize("any_project", ["embedded", "plain"], indirect=True)
-def test_the_endpoint_answers_in_the_format_asked_for_and_only_reads(any_project, tmp_path):
+@pytest.mark.parametrize("any_project", ["embedded", "ds"], indirect=True)
+def test_the_first_load_after_an_outside_change_has_it_and_own_decisions_need_no_reading(any_project, tmp_path):
     any_project.load(turtle(tmp_path, TREE))
-    link(any_project, ("x", "a"))
-    before = stored(any_project)
-    with browsing(any_project) as client, socket.create_server(("127.0.0.1", 0)) as listener:
-        answer = client.get("/sparql", query_string={"query": f"SELECT ?service {{ <{EX}x> skos:broader ?service }}"})
-        assert answer.json["results"]["bindings"][0]["service"]["value"] == EX + "a"
-        for query, media in (
-            ("ASK {}", "application/sparql-results+xml"),
-            (f"DESCRIBE <{EX}x>", "application/n-triples"),
-        ):
-            answer = client.post(
-                "/sparql", data=query, content_type="application/sparql-query", headers={"Accept": media}
-            )
-            assert (answer.mimetype, answer.text[0]) == (media, "<")
-        assert client.post("/sparql", data={"update": "DROP ALL"}).status_code == 403
-        assert client.post("/sparql", data={"query": "DROP ALL"}).status_code == 400
+    queue(any_project, ["x", "y"])
+    with browsing(any_project) as client:
+        workspace, readings = client.application.config["DESK"].workspace, []
+        read = workspace.read
+        workspace.read = lambda **options: readings.append(1) or read(**options)
 
-        url = f"<http://127.0.0.1:{listener.getsockname()[1]}/>"
-        for clause in ("SERVICE", "service SILENT", "\\u0053ERVICE", "FILTER(1<2)SERVICE#>\n"):
-            refusal = client.post("/sparql", data={"query": f"SELECT * {{ {clause} {url} {{ ?s ?p ?o }} }}"})
-            assert (refusal.status_code, "SERVICE" in refusal.text) == (400, True)
-        listener.setblocking(False)
-        with pytest.raises(BlockingIOError):
-            listener.accept()
-    assert stored(any_project) == before
+        def accept(name):
+            form = {key: fields(client, f"/?concept={EX}{name}", key)[-1] for key in ("concept", "seen", "offered")}
+            assert f'"{name}" is under "b"' in text(client, "/decide", **form)
+
+        accept("x")
+        assert ("x reviewed" in text(client, f"/tree?concept={EX}b"), len(readings)) == (True, 1)
+        accept("y")
+        edit(any_project, concepts("newcomer"))
+        assert "newcomer" in text(client, "/tree")
+        any_project.undo()
+        assert "y unlinked" in text(client, "/tree")
 
 
-def product(size):
-    return " ".join(f"GRAPH ?g{n} {{ ?s{n} ?p{n} ?o{n} }}" for n in range(size))
+def test_the_warning_comes_with_the_first_load_after_the_store_fails_and_goes_with_the_first_after(small, monkeypatch):
+    def down(*_):
+        raise StoreError("It is down.")
+
+    with browsing(small) as client:
+        store = client.application.config["DESK"].workspace.store
+        assert "out of date" not in text(client, "/tree")
+        with monkeypatch.context() as failing:
+            failing.setattr(store, "version", lambda: None)
+            failing.setattr(store, "query", down)
+            assert "This may be out of date. It is down." in text(client, "/tree")
+        assert "out of date" not in text(client, "/tree")
 
 
-@pytest.mark.parametrize(
-    ("query", "seconds", "cause"),
-    [
-        (f"SELECT (COUNT(*) AS ?n) {{ {product(9)} }}", 2, "stopped"),
-        (f"SELECT * {{ {product(5)} }}", 60, "larger than"),
-        ("ASK " + "{" * 100_000, 60, "nested|not a valid"),
-    ],
-    ids=["time", "size", "depth"],
-)
-def test_a_query_is_bounded(small, tmp_path, query, seconds, cause):
-    with workspace(small) as it, pytest.raises(InputError, match=cause):
-        bounded.ask(it.store, query, WHOLE, tmp_path, seconds)
+def test_runs_name_what_they_changed_and_an_undo_says_what_it_deletes(small, tmp_path):
+    (tmp_path / "terms.csv").write_text("term,parent\nnovelty,a\n")
+    load = small.load(tmp_path / "terms.csv").summary["run"]
+    queue(small, ["x"])
+    review = small.review_accept("x", "b", reviewer="A").summary["run"]
+    before = stored(small)
+    with browsing(small) as client:
+        assert "review A x 1 0" in text(client, "/runs")
+        assert "No pass has ranked anything yet" in text(client, "/runs")
+        assert 'x under "b" 45% pending accepted x under "a" 90% pending passed over' in text(client, f"/runs/{review}")
+        assert 'review A under "b": accepted' in text(client, f"/concept?iri={EX}x")
+        assert 'under "a" term list accepted' in text(client, "/concept?iri=urn:ontokom:concept:novelty")
+        assert "This deletes 1 concept: novelty." in text(client, f"/runs/{load}/undo")
+    assert stored(small) == before
+
+
+def test_the_queue_is_filtered(small):
+    suggest(
+        small,
+        Suggestion(EX + "x", EX + "a", confidence=0.9),
+        Suggestion(EX + "y", EX + "b", confidence=0.8),
+        Suggestion(EX + "z", EX + "b", source="wordnet"),
+    )
+    with browsing(small) as client:
+        for query, first in ("branch=b", "2 z"), ("branch=b&source=ranking", "1 y"), ("text=X&kind=parent", "1 x"):
+            assert f"1 of {first}" in text(client, f"/?{query}")
+        assert "Nothing in the queue fits" in text(client, "/?kind=top")
+        assert 'No concept has the IRI or label "nowhere"' in text(client, "/?branch=nowhere")
+
+
+def test_new_terms_go_from_the_paste_box_to_a_download(example):
+    with browsing(example, scorer="head") as client:
+        client.set_cookie("ontokom_reviewer", "A")
+        assert "is no term list" in text(client, "/terms", file=(io.BytesIO(b"<a> <b> <c> ."), "more.ttl"))
+        added = client.post("/terms", data={"text": "moon truck\r\nzzqx\r\nqqzx\r\n"}).location
+        wait_for(lambda: "being ranked" not in text(client, added))
+        assert 'moon truck under "truck"' in text(client, added)
+        assert not any(s.accepted for s in ledger(example))
+        assert "Nothing was added" in text(client, "/terms", file=(io.BytesIO(b"term\nzzqx\n"), "again.csv"))
+
+        ticked = fields(client, "/bulk/discard?percent=100&text=zx", "ticked")
+        assert "Discarded 1 term" in text(client, "/bulk/discard", ticked=ticked, percent=100, counted=100)
+        example.review_accept("moon truck")
+        assert 'moon truck new under "truck"' in text(client, "/changes")
+        assert '"moon truck"' in client.post("/changes", data={"format": "ru"}).text
+    assert {"zzqx", "qqzx"} & {row["label"] for row in example.scan()} == {"zzqx"}
+    assert {run.person for run in ledger(example).runs.values() if run.file} == {"A"}

@@ -123,7 +123,7 @@ def incoming(hierarchy: Mapping[str, Meaning]) -> set[str]:
 
 def properties(config: Config) -> list[str]:
     """What is read of any vocabulary. Its types, and the properties in its `Facts.hierarchy`, are read too."""
-    texts = (*names.LABELS, *names.DEFINITIONS, *names.SYNONYMS, XL.literalForm, SKOS.notation)
+    texts = (*names.LABELS, *names.DEFINITIONS, *names.SYNONYMS, *names.HIDDEN_LABELS, XL.literalForm, SKOS.notation)
     lists = (RDF.rest, OWL.members, SKOS.member)
     restrictions = (OWL.onProperty, OWL.someValuesFrom)
     custom = (*config.label_properties, *config.definition_properties)

@@ -17,29 +17,15 @@ OPAQUE = re.compile(r"[A-Za-z]*[_:-]?\d+|[0-9a-fA-F-]{8,}|.*\d{4,}.*")
 
 class Texts:
     def __init__(self, facts: Facts, concepts: Collection[str], config: Config) -> None:
-        self._facts, self._concepts = facts, concepts
-        labels = list(self._literals((*config.label_properties, *names.LABELS)))
+        labels = list(_literals(facts, concepts, (*config.label_properties, *names.LABELS)))
         self.tag = config.language.lower() or _commonest(labels)
         self.language = self.tag.partition("-")[0] or "en"
         self.labels = self._best(labels, any_language=True)
-        self.definitions = self._best(self._literals((*config.definition_properties, *names.DEFINITIONS)))
+        self.definitions = self._best(_literals(facts, concepts, (*config.definition_properties, *names.DEFINITIONS)))
         self.synonyms = defaultdict(set)
-        for concept, _, text in self._literals(names.SYNONYMS):
+        for concept, _, text in _literals(facts, concepts, names.SYNONYMS):
             if self._distance(text.language) <= 2:
                 self.synonyms[concept].add(_tidy(text.value))
-
-    def _literals(self, properties: Iterable[str]) -> Iterator[tuple[str, int, Literal]]:
-        # A label can be a resource of its own: always in SKOS-XL, and in older OBO files.
-        forms = defaultdict(list)
-        for resource, text in self._facts.pairs(XL.literalForm, RDFS.label):
-            if resource not in self._concepts:
-                forms[resource].append(text)
-        for order, name in enumerate(properties):
-            for concept, value in self._facts.pairs(name):
-                if concept in self._concepts:
-                    for text in (value,) if type(value) is Literal else forms.get(value, ()):
-                        if type(text) is Literal and text.value.strip():
-                            yield concept, order, text
 
     def _distance(self, tag: str | None) -> int:
         if not tag:
@@ -56,6 +42,27 @@ class Texts:
             if (any_language or distance <= 2) and (concept not in best or key < best[concept]):
                 best[concept] = key
         return {concept: _tidy(key[-1]) for concept, key in best.items()}
+
+
+def every_name(facts: Facts, concepts: Collection[str], config: Config, only: str = "") -> set[tuple[str, str]]:
+    """Each concept, or `only` one, with each of its labels, synonyms and hidden labels, in all languages."""
+    properties = (*config.label_properties, *names.LABELS, *names.SYNONYMS, *names.HIDDEN_LABELS)
+    found = _literals(facts, concepts, properties)
+    return {(concept, _tidy(text.value)) for concept, _, text in found if only in ("", concept)}
+
+
+def _literals(facts: Facts, concepts: Collection[str], properties: Iterable[str]) -> Iterator[tuple[str, int, Literal]]:
+    # A label can be a resource of its own: always in SKOS-XL, and in older OBO files.
+    forms = defaultdict(list)
+    for resource, text in facts.pairs(XL.literalForm, RDFS.label):
+        if resource not in concepts:
+            forms[resource].append(text)
+    for order, name in enumerate(properties):
+        for concept, value in facts.pairs(name):
+            if concept in concepts:
+                for text in (value,) if type(value) is Literal else forms.get(value, ()):
+                    if type(text) is Literal and text.value.strip():
+                        yield concept, order, text
 
 
 def _tidy(text: str) -> str:

@@ -4,7 +4,7 @@ import threading
 from pathlib import Path
 
 import pyoxigraph as ox
-from flask import Blueprint, Response, abort, render_template, request
+from flask import Blueprint, Response, abort, render_template, request, url_for
 
 from ontokom_kg.errors import OntokomError, StoreError
 from ontokom_kg.store import Answer, Graphs, bounded
@@ -31,11 +31,11 @@ def scratch(workspace: Workspace) -> Path:
 
 def _ask(text: str, graphs: Graphs | None = None) -> tuple[str, bytes]:
     workspace = desk().workspace
-    text, usual = query.prepared(text, workspace.dataset().together)
     if not _slots.acquire(timeout=2):
         abort(503, "Too many queries are running. Try again in a moment.")
     try:
-        return bounded.ask(workspace.store, text, graphs or usual, scratch(workspace))
+        with query.prepared(text, workspace.dataset().together) as (text, usual):
+            return bounded.ask(workspace.store, text, graphs or usual, scratch(workspace))
     finally:
         _slots.release()
 
@@ -56,7 +56,9 @@ def box() -> str:
     except OntokomError as error:
         failure = str(error).replace("with --concept", "in the box beside it")
     shown = {"text": text or EXAMPLE, "concept": concept, "table": table, "failure": failure}
-    return render_template("query.html", names=query.NAMED, most=ROWS, **shown)
+    public = desk().workspace.config.public_url
+    address = f"{public.rstrip('/')}/sparql" if public else url_for(".endpoint", _external=True)
+    return render_template("query.html", names=query.NAMED, most=ROWS, address=address, **shown)
 
 
 @pages.route("/sparql", methods=["GET", "POST"])

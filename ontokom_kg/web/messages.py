@@ -1,0 +1,36 @@
+"""What the next page tells the reviewer. It travels in a cookie, so it has to be short."""
+
+from collections.abc import Sequence
+
+from flask import flash
+
+from ontokom_kg.results import Table
+from ontokom_kg.web.access import reviewer
+from ontokom_kg.web.desk import desk
+from ontokom_kg.workflows.undo import undo
+
+LONGEST = 400  # characters
+MOST = 4  # messages
+
+
+def say(message: str, category: str = "message") -> None:
+    flash(message if len(message) <= LONGEST else f"{message[:LONGEST]}…", category)
+
+
+def say_all(messages: Sequence[str], category: str = "message") -> None:
+    for message in messages[:MOST]:
+        say(message, category)
+    if len(messages) > MOST:
+        say(f"And {len(messages) - MOST:,} more.", category)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def undo_run(name: str) -> Table | None:
+    """Undoes a run, and says what of it was left. Returns the report if anything was written."""
+    workspace, person = desk().workspace, reviewer()
+    table = desk().write(lambda now: undo(workspace, now, name, person))
+    say_all(table.notes, "problem")
+    return table if table.summary["run"] else None

@@ -1,0 +1,109 @@
+"""Writes what a reviewer chose on the page, takes it back, and says what happened."""
+
+from collections.abc import Sequence
+
+from flask import Blueprint, request
+from werkzeug import Response
+
+from ontokom_kg.errors import CheckError, InputError
+from ontokom_kg.suggestions.kinds import kind_of
+from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.web.access import reviewer
+from ontokom_kg.web.desk import desk
+from ontokom_kg.web.messages import counted, say, say_all, undo_run
+from ontokom_kg.web.review import taking_back
+from ontokom_kg.web.review.choice import Choice
+from ontokom_kg.web.review.options import open_topics
+from ontokom_kg.web.review.page import show
+from ontokom_kg.web.review.queue import Filter, after, hands
+from ontokom_kg.workflows.review.decisions import Decision, decide
+
+pages = Blueprint("deciding", __name__)
+
+
+@pages.post("/decide")
+def decide_one() -> Response:
+    concept, shown, before = request.form["concept"], Filter.of_request(), desk().vocabulary(hurried=True)
+    queue = shown.concepts(before)
+    try:
+        decisions = _decisions(before, concept)
+    except InputError as error:
+        taking_back.remember(None)
+        say(f"Nothing was written. {error}", "problem")
+        return show(concept, shown)
+    if not write(decisions):
+        return show(concept, shown)
+    say(_in_words(before, decisions))
+    now = desk().vocabulary(hurried=True)
+    left = set(shown.concepts(now))
+    if concept in left and open_topics(now, concept):
+        return show(concept, shown)
+    return show(hands().take_first(filter(left.__contains__, after(queue, concept))), shown)
+
+
+@pages.post("/take-back")
+def take_back() -> Response:
+    try:
+        if (table := undo_run(request.form["run"])) is not None:
+            say("Took back the rest of your decision." if table.notes else "Took back your decision.")
+    except CheckError as error:
+        say(str(error), "problem")
+        taking_back.remember(None)
+    return show(request.form.get("concept", ""), Filter.of_request())
+
+
+def write(decisions: Sequence[Decision]) -> bool:
+    """Writes all of the decisions, or says why none was written."""
+    workspace, person = desk().workspace, reviewer()
+    taking_back.remember(None)  # until the store has answered
+    table = desk().write(lambda now: decide(workspace, now, decisions, person, whole=True))
+    if run := table.summary["run"]:
+        taking_back.remember(run)
+        say_all(table.notes, "problem")
+    else:
+        say_all(["Nothing was written.", *(table.notes or ["It was so already."])], "problem")
+    return bool(run)
+
+
+def _decisions(now: Snapshot, concept: str) -> list[Decision]:
+    """The decision on the concept, and one for each child that is to move under it."""
+    offered, standing, ticked, pressed, children = (
+        list(map(Choice.read, request.form.getlist(name)))
+        for name in ("offered", "standing", "ticked", "choice", "child")
+    )
+    if request.form.get("action") == "reject":
+        accepted, rejected, children = [], standing or offered, []
+    elif pressed and not kind_of(pressed[0].suggestion(now)).takes_target:
+        accepted, rejected = pressed, standing
+    elif pressed:  # it replaces the links that stand, which came ticked
+        accepted = [*pressed, *(choice for choice in ticked if choice not in standing)]
+        rejected = [choice for choice in standing if _competes(now, pressed[0], choice)]
+    elif standing and not ticked:
+        raise InputError("No link is ticked. Tick one, or withdraw them all.")
+    else:
+        accepted, rejected = ticked or offered[:1], standing
+    if not accepted and not rejected:
+        raise InputError("Choose a suggestion first.")
+    for child in children:
+        if all(choice.target != child.old for choice in accepted):
+            raise InputError(f'You ticked children of "{now.label(child.old)}", but did not choose it as the parent.')
+    records = {choice.suggestion(now).key: choice.suggestion(now) for choice in accepted}
+    own = Decision(concept, request.form["seen"], list(records.values()), [c.suggestion(now) for c in rejected])
+    return [own, *(Decision(child.concept, child.seen, [child.suggestion(now)]) for child in children)]
+
+
+def _competes(now: Snapshot, new: Choice, old: Choice) -> bool:
+    kinds = kind_of(new.suggestion(now)), kind_of(old.suggestion(now))
+    return all(kind.settles for kind in kinds)
+
+
+def _in_words(before: Snapshot, decisions: Sequence[Decision]) -> str:
+    own, *children = decisions
+    label = before.label(own.concept)
+    if not own.accept:
+        if withdrawn := [kind_of(s).words(before, s) for s in own.reject if before.holds(s)]:
+            return f'"{label}" is no longer {" or ".join(withdrawn)}.'
+        return f'Rejected {counted(len(own.reject), "suggestion")} for "{label}".'
+    words = [kind_of(s).words(before, s) for s in own.accept]
+    words += [f'above "{before.label(child.concept)}"' for child in children]
+    return f'"{label}" is {" and ".join(words)}.'

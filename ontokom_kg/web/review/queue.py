@@ -1,0 +1,113 @@
+"""The queue as one reviewer sees it: filtered, and without what is in other hands."""
+
+import secrets
+import threading
+import time
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from flask import current_app, request, session
+
+from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.web.access import reviewer
+from ontokom_kg.web.desk import once_per_snapshot
+from ontokom_kg.web.search import plain
+from ontokom_kg.workflows.review import queue
+
+HOLD = 300  # seconds that a concept stays with the browser that shows it
+
+waiting = once_per_snapshot(queue.waiting)
+unreviewed = once_per_snapshot(queue.unreviewed)
+
+
+class Filter(NamedTuple):
+    asserted: str = ""  # the links that nobody reviewed, in place of what waits
+    kind: str = ""
+    branch: str = ""  # a label or an IRI
+    source: str = ""
+    text: str = ""
+
+    @classmethod
+    def of_request(cls) -> "Filter":
+        return cls(*(request.args.get(name, "").strip() for name in cls._fields))
+
+    @property
+    def parameters(self) -> dict[str, str]:
+        return {name: value for name, value in self._asdict().items() if value}
+
+    def first(self, now: Snapshot, concept: str) -> Suggestion | None:
+        """The suggestion that has put the concept into this queue."""
+        offered = (s for s in queue.choices(now, concept) if now.holds(s) == bool(self.asserted))
+        return next((s for s in offered if self.kind in ("", s.kind)), None)
+
+    def concepts(self, now: Snapshot) -> list[str]:
+        found = unreviewed(now) if self.asserted else waiting(now)
+        if self.text:
+            words = plain(self.text).split()
+            texts = {iri: plain(" ".join((now.label(iri), *now.concepts[iri].synonyms))) for iri in found}
+            found = [iri for iri in found if all(word in texts[iri] for word in words)]
+        if self.source:
+            found = [iri for iri in found if self.source in _sources(now, iri)]
+        if self.kind:
+            found = [iri for iri in found if self.first(now, iri)]
+        if self.branch:
+            branch = now.links.below(now.find(self.branch))
+            found = [iri for iri in found if iri in branch or ((s := self.first(now, iri)) and s.target in branch)]
+        return found
+
+
+def sources(now: Snapshot, asserted: bool) -> dict[str, str]:
+    """What a queue can be filtered by, each with its title."""
+    concepts = unreviewed(now) if asserted else waiting(now)
+    titles = {}
+    for name in sorted({name for concept in concepts for name in _sources(now, concept)}):
+        run = now.ledger.runs.get(name)
+        titles[name] = f"{run.kind} of {run.at[:16].replace('T', ' ')}, {run.person or 'unattended'}" if run else name
+    return titles
+
+
+def _sources(now: Snapshot, concept: str) -> set[str]:
+    """Where the concept came from, which for a term of ours is a run, and where its suggestions came from."""
+    term, records = now.ledger.terms.get(concept), now.ledger.suggestions[concept].values()
+    origin = (term.proposed_in or term.run) if term else "vocabulary"
+    return {origin, *(s.source or "ranking" for s in records if s.pending or s.accepted)}
+
+
+class Hold(NamedTuple):
+    concept: str
+    person: str
+    until: float
+
+
+class Hands:
+    """Which browser has which concept before it."""
+
+    def __init__(self) -> None:
+        self._holds: dict[str, Hold] = {}
+        self._lock = threading.Lock()
+
+    def take_first(self, concepts: Iterable[str]) -> str:
+        """Hands this browser the first of the concepts that no other has, in place of its last; "" if there is none."""
+        browser = session.setdefault("browser", secrets.token_hex(8))
+        with self._lock:
+            moment = time.monotonic()
+            self._holds = {key: hold for key, hold in self._holds.items() if key != browser and hold.until > moment}
+            taken = {hold.concept for hold in self._holds.values()}
+            concept = next((concept for concept in concepts if concept not in taken), "")
+            self._holds[browser] = Hold(concept, reviewer(), moment + HOLD)
+        return concept
+
+    def holder(self, concept: str) -> str:
+        with self._lock:
+            return next((hold.person for hold in self._holds.values() if hold.concept == concept), "")
+
+
+def hands() -> Hands:
+    return current_app.extensions.setdefault("hands", Hands())
+
+
+def after(concepts: list[str], concept: str) -> list[str]:
+    """The queue once round, from behind the concept."""
+    start = concepts.index(concept) + 1 if concept in concepts else 0
+    return concepts[start:] + concepts[:start]
