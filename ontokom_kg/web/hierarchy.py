@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ontokom_kg.graph.names import RDFS, local_name
 from ontokom_kg.graph.read.states import State, standing
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.desk import once_per_snapshot
@@ -46,6 +47,11 @@ def labels_above(now: Snapshot, iri: str) -> list[str]:
     """The labels on one way down to the concept, without its own."""
     labels = [now.label(step) for step in now.links.path(iri)[:-1]]
     return labels if len(labels) <= HEAD + TAIL else [*labels[:HEAD], "…", *labels[-TAIL:]]
+
+
+def property_names(now: Snapshot, properties: Iterable[str]) -> dict[str, str]:
+    names = {iri: local_name(iri) for iri in properties}
+    return names | {iri: str(label) for iri, label in now.facts.pairs(RDFS.label) if iri in names}
 
 
 @once_per_snapshot

@@ -120,7 +120,7 @@ def test_bulk_acceptance_writes_what_it_listed_or_nothing(queued, team):
 
     a.press("u")
     a.page.goto(a.url + "bulk?percent=99")
-    a.sees("Held back: an earlier link was taken back")
+    a.sees("Held back: it was taken back")
     a.page.locator("[data-all]").check()
     a.sees("Accept the 1 ticked")
     a.press("y")
@@ -149,7 +149,7 @@ def test_enter_writes_only_what_is_first_or_ticked(queued, team):
     a.press("Enter", then="two")
     assert ("one", "far") in our_links(queued)
     a.press("u", then="one")
-    expect(a.page.locator(".card label")).to_have_text(["a", "b"])
+    expect(a.page.locator(".card h2")).to_have_text(["a", "b"])
     expect(a.page.locator(".confidence b")).to_have_text(["90%", "45%"])
 
 

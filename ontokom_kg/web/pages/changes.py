@@ -20,7 +20,7 @@ PAGE = 500
 @pages.get("/changes")
 def page() -> str:
     now, start = desk().vocabulary(), max(request.args.get("start", 0, int), 0)
-    accepted = [s for s in now.ledger if now.holds(s) and not effect_of(s).erases]
+    accepted = [s for s in now.ledger if now.holds(s) and (effect_of(s).adds or effect_of(s).waits)]
     changes = [s for s in accepted if not kind_of(s).is_in_master(now, s)]
     changes.sort(key=lambda s: (s.reviewed, s.decided_at), reverse=True)
     return render_template(

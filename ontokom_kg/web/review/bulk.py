@@ -8,9 +8,8 @@ from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.suggestions.change import Change
-from ontokom_kg.suggestions.kinds import KINDS
+from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.policy import is_unhindered
 from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
@@ -42,11 +41,19 @@ def _sure(now: Snapshot, shown: Filter, confidence: float) -> list[Row]:
     for concept in shown.concepts(now):
         first = shown.first(now, concept)
         if first and not first.source and first.confidence >= confidence:
-            caution = "" if is_unhindered(first) else wording.held(now, first)
-            if KINDS[first.kind].settles and now.was_overruled(concept):
-                caution = because(Reason.OVERRULED).words(now.label)
-            rows.append(Row(first, first, caution))
+            rows.append(Row(first, first, _caution(now, shown, first)))
     return rows
+
+
+def _caution(now: Snapshot, shown: Filter, suggestion: Suggestion) -> str:
+    kind = kind_of(suggestion)
+    if suggestion.status is Status.UNDONE:
+        return "it was taken back"
+    if kind.settles and now.was_overruled(suggestion.concept):
+        return "an earlier suggestion was rejected or taken back"
+    if not kind.is_routine and not shown.kind:
+        return f'it comes ticked only if the queue is filtered by the kind "{kind.name}"'
+    return "" if is_unhindered(suggestion) else wording.held(now, suggestion)
 
 
 def _unsure(now: Snapshot, shown: Filter, confidence: float) -> list[Row]:

@@ -8,6 +8,7 @@ from flask import abort
 from ontokom_kg.suggestions.kinds import KINDS
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.workflows.review.decisions import named
 
 
 class Choice(NamedTuple):
@@ -20,7 +21,8 @@ class Choice(NamedTuple):
 
     @classmethod
     def of(cls, now: Snapshot, suggestion: Suggestion) -> "Choice":
-        return cls(*suggestion.key, seen=now.stamp(suggestion.concept))  # type: ignore[misc]
+        s = suggestion
+        return cls(s.kind, s.concept, s.relation, s.target, s.old, seen=now.stamp(s.concept))
 
     @classmethod
     def read(cls, text: str) -> "Choice":
@@ -37,9 +39,5 @@ class Choice(NamedTuple):
 
     def suggestion(self, now: Snapshot) -> Suggestion:
         """Our record of it, or else that of a reviewer's own choice."""
-        named = Suggestion(self.concept, self.target, kind=self.kind, relation=self.relation, old=self.old)
-        if recorded := now.ledger.same(named):
-            return recorded
-        own = KINDS[self.kind].chosen(now, self.concept, self.target)
-        own = own._replace(relation=self.relation or own.relation, old=self.old or own.old)
-        return now.ledger.same(own) or own
+        bare = Suggestion(self.concept, self.target, kind=self.kind, relation=self.relation, old=self.old)
+        return now.ledger.same(bare) or named(now, self.concept, self.target, self.kind, self.old, self.relation)

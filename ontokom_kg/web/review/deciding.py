@@ -6,7 +6,7 @@ from flask import Blueprint, request
 from werkzeug import Response
 
 from ontokom_kg.errors import CheckError, InputError
-from ontokom_kg.suggestions.kinds import kind_of
+from ontokom_kg.suggestions.kinds import kind_of, question_of
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.access import reviewer
 from ontokom_kg.web.desk import desk
@@ -59,7 +59,7 @@ def write(decisions: Sequence[Decision]) -> bool:
     table = desk().write(lambda now: decide(workspace, now, decisions, person, whole=True))
     if run := table.summary["run"]:
         taking_back.remember(run)
-        say_all(table.notes, "problem")
+        say_all(table.notes, "quiet")
     else:
         say_all(["Nothing was written.", *(table.notes or ["It was so already."])], "problem")
     return bool(run)
@@ -73,11 +73,11 @@ def _decisions(now: Snapshot, concept: str) -> list[Decision]:
     )
     if request.form.get("action") == "reject":
         accepted, rejected, children = [], standing or offered, []
-    elif pressed and not kind_of(pressed[0].suggestion(now)).takes_target:
-        accepted, rejected = pressed, standing
     elif pressed:  # it replaces the links that stand, which came ticked
-        accepted = [*pressed, *(choice for choice in ticked if choice not in standing)]
-        rejected = [choice for choice in standing if _competes(now, pressed[0], choice)]
+        chosen = pressed[0].suggestion(now)
+        further = [choice for choice in ticked if choice not in standing and kind_of(chosen).takes_target]
+        accepted = [*pressed, *further]
+        rejected = [choice for choice in standing if question_of(choice.suggestion(now)) == question_of(chosen)]
     elif standing and not ticked:
         raise InputError("No link is ticked. Tick one, or withdraw them all.")
     else:
@@ -87,14 +87,11 @@ def _decisions(now: Snapshot, concept: str) -> list[Decision]:
     for child in children:
         if all(choice.target != child.old for choice in accepted):
             raise InputError(f'You ticked children of "{now.label(child.old)}", but did not choose it as the parent.')
-    records = {choice.suggestion(now).key: choice.suggestion(now) for choice in accepted}
+    records = {s.key: s for s in (choice.suggestion(now) for choice in accepted)}
+    if len({question_of(s) for s in records.values()}) < len({(question_of(s), s.kind) for s in records.values()}):
+        raise InputError("Those suggestions contradict each other. Choose one kind.")
     own = Decision(concept, request.form["seen"], list(records.values()), [c.suggestion(now) for c in rejected])
     return [own, *(Decision(child.concept, child.seen, [child.suggestion(now)]) for child in children)]
-
-
-def _competes(now: Snapshot, new: Choice, old: Choice) -> bool:
-    kinds = kind_of(new.suggestion(now)), kind_of(old.suggestion(now))
-    return all(kind.settles for kind in kinds)
 
 
 def _in_words(before: Snapshot, decisions: Sequence[Decision]) -> str:

@@ -1,25 +1,28 @@
-"""What a reviewer is shown of one concept: its suggestions, each with its surroundings."""
+"""What a reviewer is shown of one concept: its suggestions, and the other things that can be done with it."""
 
+from collections import Counter
 from typing import NamedTuple
 
-from ontokom_kg.graph.names import local_name
-from ontokom_kg.suggestions.kinds import KINDS, kind_of
+from ontokom_kg.graph.names import SKOS
+from ontokom_kg.suggestions.kinds import kind_of, question_of
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.web.hierarchy import by_label
+from ontokom_kg.web import hierarchy
+from ontokom_kg.web.desk import once_per_snapshot
 from ontokom_kg.web.review.choice import Choice
+from ontokom_kg.web.review.queue import open_choices
 from ontokom_kg.workflows.review.queue import choices
 
-PLACE = "place"
 SHOWN = 9  # one for each number key
 MOST_CHILDREN = 60  # to tick, beside those that are suggested
+MOST_RELATIONS = 12
 
 
 class Option(NamedTuple):
     suggestion: Suggestion
     choice: Choice
-    stands: bool
-    objection: str
+    stands: bool = False
+    objection: str = ""
 
 
 def option(now: Snapshot, suggestion: Suggestion) -> Option:
@@ -29,43 +32,51 @@ def option(now: Snapshot, suggestion: Suggestion) -> Option:
 
 
 def topic_of(suggestion: Suggestion) -> str:
-    """The kinds that settle a concept compete, and are shown together. Each other kind is a question of its own."""
-    return PLACE if kind_of(suggestion).settles else suggestion.kind
+    """The page asks about one topic at a time: the concept's place, its moves, or its relations."""
+    return question_of(suggestion)[0]
 
 
 def open_topics(now: Snapshot, concept: str) -> list[str]:
-    return list(dict.fromkeys(topic_of(s) for s in choices(now, concept) if s.pending))
+    return list(dict.fromkeys(topic_of(s) for s in open_choices(now, concept) if s.pending))
 
 
 def options(now: Snapshot, concept: str, topic: str) -> list[Option]:
+    """What was reviewed is left out while something else waits, so that rejecting that withdraws nothing."""
     offered = [s for s in choices(now, concept) if topic_of(s) == topic]
-    if topic != PLACE:  # a new relation replaces no older one
-        offered = [s for s in offered if not now.holds(s)] or offered
+    waiting = [s for s in open_choices(now, concept) if topic_of(s) == topic]
+    if waiting and all(s.reviewed for s in offered if now.holds(s)):
+        offered = waiting
     return [option(now, s) for s in offered[:SHOWN]]
 
 
-def insertions(now: Snapshot, above: Suggestion) -> list[Option]:
-    """The moves of the target's children to under the concept, which would put it between them. Ours come first."""
-    if "move" not in KINDS:
-        return []
-    siblings = by_label(now, now.own.children.get(above.target, frozenset()) - {above.concept})
-    suggested = [s for iri in siblings if (s := now.ledger.get(iri, above.concept, "move")) and s.pending]
-    suggested = sorted((s for s in suggested if s.old == above.target), key=lambda s: -s.confidence)
-    others = [iri for iri in siblings if now.is_live(iri) and all(s.concept != iri for s in suggested)]
-    moves = [Choice("move", iri, target=above.concept, old=above.target) for iri in others[:MOST_CHILDREN]]
-    return [option(now, s) for s in (*suggested, *(move.suggestion(now) for move in moves))]
+def insertions(now: Snapshot, parent: Suggestion) -> list[Option]:
+    """The moves of the parent's children to under the concept, which put it between them. Suggested ones come first."""
+    children = filter(now.is_live, hierarchy.children(now, parent.target))
+    moves = [Choice("move", iri, target=parent.concept, old=parent.target) for iri in children if iri != parent.concept]
+    recorded = [move.suggestion(now) for move in moves if now.ledger.get(move.concept, move.target, move.kind)]
+    suggested = {s.concept: s for s in sorted(recorded, key=lambda s: -s.confidence) if s.pending}
+    others = [move.suggestion(now) for move in moves[:MOST_CHILDREN] if move.concept not in suggested]
+    return [Option(s, Choice.of(now, s)) for s in (*suggested.values(), *others)]
 
 
 def ways(now: Snapshot, concept: str, shown: list[Option]) -> dict[str, Choice]:
-    """What a concept that the search finds can become, by title. The first is like what is on the page."""
-    like = [o.choice._replace(target="") for o in shown if kind_of(o.suggestion).takes_target]
-    like = sorted(like, key=lambda choice: choice.kind != "parent")
-    like += [Choice(name, concept) for name, kind in KINDS.items() if kind.takes_target]
-    found: dict[str, Choice] = {}
-    for choice in like:
-        detail = f"from {now.label(choice.old)}" if choice.old else ""
-        if choice.relation not in ("", now.relation(concept)):
-            detail = now.label(choice.relation) or local_name(choice.relation)
-        if detail or all(other.kind != choice.kind for other in found.values()):
-            found.setdefault(f"{choice.kind} {detail}".strip(), choice)
-    return found
+    """What can be done with a target that the search finds, by title. The first is like what the page asks about."""
+    found = {}
+    if not now.places(concept):
+        found["Put under"] = Choice("parent", concept, now.relation(concept))
+    for old in hierarchy.parents(now, concept):
+        found[f"Move from {now.label(old)} to"] = Choice("move", concept, now.relation(concept), old=old)
+    if now.places(concept):
+        found["Also put under"] = Choice("move", concept, now.relation(concept))
+    found["Merge into"] = Choice("merge", concept)
+    for relation, name in (_relations(now) if concept in now.classes else {SKOS.related: "Related to"}).items():
+        found[name.capitalize()] = Choice("relate", concept, relation)
+    asked = {o.choice._replace(target="", seen="") for o in shown}
+    return dict(sorted(found.items(), key=lambda way: way[1] not in asked))
+
+
+@once_per_snapshot
+def _relations(now: Snapshot) -> dict[str, str]:
+    """The commonest between classes, each with its name."""
+    used = Counter(relation for _, relation, target in now.facts.restrictions() if target in now.concepts)
+    return hierarchy.property_names(now, [relation for relation, _ in used.most_common(MOST_RELATIONS)])

@@ -5,7 +5,7 @@ from werkzeug import Response
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.read.states import OPEN, standing
-from ontokom_kg.suggestions.kinds import KINDS
+from ontokom_kg.suggestions.kinds import KINDS, PLACE
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web import hierarchy
 from ontokom_kg.web.desk import desk
@@ -47,7 +47,7 @@ def page() -> str | Response:
     if iri not in now.concepts:
         return render_template("review/page.html", concept=None, is_gone=bool(iri), **frame)
     first_choice = shown.first(now, iri)
-    topic = request.args.get("topic") or (options.topic_of(first_choice) if first_choice else options.PLACE)
+    topic = request.args.get("topic") or (options.topic_of(first_choice) if first_choice else PLACE[0])
     offered = options.options(now, iri, topic)
     return render_template(
         "review/page.html",
@@ -96,5 +96,7 @@ def step() -> str:
 
 def _listed(now: Snapshot, title: str, hits: list[Hit], total: int) -> str:
     like = Choice.read(request.args["like"])
-    rows = [(hit, options.option(now, like._replace(target=hit.iri).suggestion(now))) for hit in hits]
+    own = like._replace(target=like.concept).suggestion(now)  # with any target, as nothing is known of this one
+    aimed = [own._replace(target=hit.iri) for hit in hits]
+    rows = [(hit, options.option(now, now.ledger.same(s) or s)) for hit, s in zip(hits, aimed, strict=True)]
     return render_template("review/found.html", now=now, title=title, rows=rows, more=total - len(hits))

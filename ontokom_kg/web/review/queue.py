@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from flask import current_app, request, session
 
+from ontokom_kg.graph.read.states import OPEN, standing
+from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.access import reviewer
@@ -38,7 +40,10 @@ class Filter(NamedTuple):
 
     def first(self, now: Snapshot, concept: str) -> Suggestion | None:
         """The suggestion that has put the concept into this queue."""
-        offered = (s for s in queue.choices(now, concept) if now.holds(s) == bool(self.asserted))
+        if self.asserted:
+            offered = [s for s in queue.choices(now, concept) if now.holds(s) and not s.reviewed]
+        else:
+            offered = open_choices(now, concept)
         return next((s for s in offered if self.kind in ("", s.kind)), None)
 
     def concepts(self, now: Snapshot) -> list[str]:
@@ -55,6 +60,14 @@ class Filter(NamedTuple):
             branch = now.links.below(now.find(self.branch))
             found = [iri for iri in found if iri in branch or ((s := self.first(now, iri)) and s.target in branch)]
         return found
+
+
+def open_choices(now: Snapshot, concept: str) -> list[Suggestion]:
+    """What could be accepted. A concept that has its place needs none of the other places that were suggested."""
+    offered = [s for s in queue.choices(now, concept) if not now.holds(s)]
+    if concept in now.concepts and standing(now, concept).state in OPEN:
+        return offered
+    return [s for s in offered if s.returned or not kind_of(s).settles]
 
 
 def sources(now: Snapshot, asserted: bool) -> dict[str, str]:
