@@ -57,9 +57,9 @@ SHORTEST_WORD = 3  # letters, from which a capital is only a matter of style: "T
 LABELS = (SKOS.prefLabel, XL.prefLabel, RDFS.label)
 DEFINITIONS = (SKOS.definition, OBO.IAO_0000115, OIO.hasDefinition, DCT.description, SKOS.scopeNote, RDFS.comment)
 SYNONYMS = (SKOS.altLabel, XL.altLabel, OIO.hasExactSynonym, OBO.IAO_0000118)
-LOOSE_SYNONYMS = (SKOS.hiddenLabel, XL.hiddenLabel, OIO.hasRelatedSynonym, OIO.hasNarrowSynonym, OIO.hasBroadSynonym)
-DESIGNATIONS = (*LABELS, *SYNONYMS, *LOOSE_SYNONYMS)
 HIDDEN_LABELS = (SKOS.hiddenLabel, XL.hiddenLabel)
+LOOSE_SYNONYMS = (*HIDDEN_LABELS, OIO.hasRelatedSynonym, OIO.hasNarrowSynonym, OIO.hasBroadSynonym)
+DESIGNATIONS = (*LABELS, *SYNONYMS, *LOOSE_SYNONYMS)
 RETIREMENTS = (
     OWL.deprecated,
     DCT.isReplacedBy,

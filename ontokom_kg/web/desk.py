@@ -1,6 +1,6 @@
 """The vocabulary as the page sees it: kept in memory, so that a click never waits for a large one to be read.
 
-The store is only ever asked from a thread of its own. So the page goes on answering while the store hangs.
+It is read and written in threads of their own, so that the page goes on answering while the store hangs.
 """
 
 import threading

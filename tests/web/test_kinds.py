@@ -1,9 +1,9 @@
 """Each kind of suggestion is reviewed with the same keys."""
 
 from playwright.sync_api import expect
-from tests.suggestions.kinds.story import ANIMALS, BODY, add_terms, foreseen, queue, statuses
 
 from ontokom_kg.graph.names import SKOS
+from tests.suggestions.kinds.story import ANIMALS, BODY, add_terms, foreseen, queue, statuses
 from tests.support import EX, turtle
 from tests.web.support import serving
 
@@ -46,7 +46,7 @@ def test_a_merge_a_move_an_insertion_and_relations(reviewer, project, tmp_path):
         {"fish"},
         {"river fish"},
     ]
-    assert statuses(project, "hound")["merge", "dog"] == "accepted"
+    assert statuses(project, "urn:ontokom:concept:hound")["merge", "dog"] == "accepted"
     assert statuses(project, "orca") == {("relate", "sea"): "accepted", ("relate", "dog"): "rejected"}
 
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from ontokom_kg.config import Config
-from ontokom_kg.graph.names import OK, OWL, RDF, SKOS, XL, XSD
+from ontokom_kg.graph.names import OK, OWL, RDF, SKOS, XSD
 from ontokom_kg.graph.read import concepts, implied
 from ontokom_kg.graph.read.facts import Facts, Pairs, properties
 from ontokom_kg.graph.read.links import stated
 from ontokom_kg.graph.read.properties import PLAIN
 from ontokom_kg.store.terms import Literal, Triple
 
-FOR_SHAPES_ALONE = (SKOS.hiddenLabel, XL.hiddenLabel, OK.status, OK.child, OK.parent, OK.relation)
+FOR_SHAPES_ALONE = (OK.status, OK.child, OK.parent, OK.relation)
 TRUE = Literal("true", None, XSD.boolean)
 
 

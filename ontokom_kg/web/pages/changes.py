@@ -8,9 +8,10 @@ from flask import Blueprint, abort, render_template, request, send_file
 from werkzeug import Response
 
 from ontokom_kg.results import Table
-from ontokom_kg.suggestions.kinds import effect_of, kind_of
 from ontokom_kg.web.access import reviewers_workspace
 from ontokom_kg.web.desk import desk
+from ontokom_kg.workflows.apply.commands import export_changes
+from ontokom_kg.workflows.apply.outgoing import unapplied
 
 pages = Blueprint("changes", __name__)
 FORMATS = {"ru": "SPARQL Update", "kgcl": "KGCL", "ttl": "Turtle, the additions alone"}
@@ -20,9 +21,7 @@ PAGE = 500
 @pages.get("/changes")
 def page() -> str:
     now, start = desk().vocabulary(), max(request.args.get("start", 0, int), 0)
-    accepted = [s for s in now.ledger if now.holds(s) and (effect_of(s).adds or effect_of(s).waits)]
-    changes = [s for s in accepted if not kind_of(s).is_in_master(now, s)]
-    changes.sort(key=lambda s: (s.reviewed, s.decided_at), reverse=True)
+    changes = sorted(unapplied(now), key=lambda s: (s.reviewed, s.decided_at), reverse=True)
     return render_template(
         "changes.html",
         now=now,
@@ -37,8 +36,6 @@ def page() -> str:
 @pages.post("/changes")
 def download() -> Response:
     """A POST, since the identifiers that new terms get in the file are recorded."""
-    from ontokom_kg.workflows.apply.commands import export_changes
-
     if (suffix := request.form["format"]) not in FORMATS:
         abort(400, f"Choose one of {', '.join(FORMATS)}.")
     name, unreviewed = f"changes.{suffix}", "unreviewed" in request.form

@@ -52,7 +52,7 @@ def _caution(now: Snapshot, shown: Filter, suggestion: Suggestion) -> str:
     if kind.settles and now.was_overruled(suggestion.concept):
         return "an earlier suggestion was rejected or taken back"
     if not kind.is_routine and not shown.kind:
-        return f'it comes ticked only if the queue is filtered by the kind "{kind.name}"'
+        return f'the queue is not filtered by "{kind.name}"'
     return "" if is_unhindered(suggestion) else wording.held(now, suggestion)
 
 

@@ -28,7 +28,7 @@ def decide_one() -> Response:
     try:
         decisions = _decisions(before, concept)
     except InputError as error:
-        taking_back.remember(None)
+        taking_back.begin()
         say(f"Nothing was written. {error}", "problem")
         return show(concept, shown)
     if not write(decisions):
@@ -43,22 +43,25 @@ def decide_one() -> Response:
 
 @pages.post("/take-back")
 def take_back() -> Response:
+    run = request.form["run"]
+    taking_back.begin()
     try:
-        if (table := undo_run(request.form["run"])) is not None:
+        if (table := undo_run(run)) is not None:
+            taking_back.succeeded()
             say("Took back the rest of your decision." if table.notes else "Took back your decision.")
     except CheckError as error:
         say(str(error), "problem")
-        taking_back.remember(None)
+        taking_back.forget(run)  # or it would stand before all earlier ones for good
     return show(request.form.get("concept", ""), Filter.of_request())
 
 
 def write(decisions: Sequence[Decision]) -> bool:
     """Writes all of the decisions, or says why none was written."""
     workspace, person = desk().workspace, reviewer()
-    taking_back.remember(None)  # until the store has answered
+    taking_back.begin()
     table = desk().write(lambda now: decide(workspace, now, decisions, person, whole=True))
     if run := table.summary["run"]:
-        taking_back.remember(run)
+        taking_back.succeeded(run)
         say_all(table.notes, "quiet")
     else:
         say_all(["Nothing was written.", *(table.notes or ["It was so already."])], "problem")

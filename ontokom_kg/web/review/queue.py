@@ -102,13 +102,15 @@ class Hands:
 
     def take_first(self, concepts: Iterable[str]) -> str:
         """Hands this browser the first of the concepts that no other has, in place of its last; "" if there is none."""
+        is_known = "browser" in session  # a client that keeps no cookies, such as a monitor, holds nothing
         browser = session.setdefault("browser", secrets.token_hex(8))
         with self._lock:
             moment = time.monotonic()
             self._holds = {key: hold for key, hold in self._holds.items() if key != browser and hold.until > moment}
             taken = {hold.concept for hold in self._holds.values()}
             concept = next((concept for concept in concepts if concept not in taken), "")
-            self._holds[browser] = Hold(concept, reviewer(), moment + HOLD)
+            if is_known:
+                self._holds[browser] = Hold(concept, reviewer(), moment + HOLD)
         return concept
 
     def holder(self, concept: str) -> str:

@@ -21,16 +21,20 @@ class Last(NamedTuple):
     concepts: list[str]
 
 
-def remember(run: str | None) -> None:
-    """Notes this browser's latest try at a decision. None means that it wrote nothing."""
-    session["in vain"] = not run
-    names = [*_names()[-KEPT:], run]
+def begin() -> None:
+    """Notes that this browser tries to write, which counts as in vain until it has `succeeded`."""
+    session["in vain"] = True
 
-    @after_this_request
-    def keep(response: Response) -> Response:
-        if run:
-            response.set_cookie(COOKIE, "|".join(map(str, names)), YEAR, httponly=True, samesite="Lax")
-        return response
+
+def succeeded(run: str = "") -> None:
+    """`run` is the decision that was written."""
+    session["in vain"] = False
+    if run:
+        _keep([*_names(), run][-KEPT:])
+
+
+def forget(run: str) -> None:
+    _keep([name for name in _names() if name != run])
 
 
 def offered(now: Snapshot) -> Last | None:
@@ -43,6 +47,13 @@ def offered(now: Snapshot) -> Last | None:
         return None
     decided = (s for _, s in journal_of(now.ledger, run).steps if s and s.reviewer and s.decided_in == run.iri)
     return Last(run, list(dict.fromkeys(s.concept for s in decided)))
+
+
+def _keep(names: list[str]) -> None:
+    @after_this_request
+    def set_cookie(response: Response) -> Response:
+        response.set_cookie(COOKIE, "|".join(names), YEAR, httponly=True, samesite="Lax")
+        return response
 
 
 def _names() -> list[str]:

@@ -6,6 +6,7 @@ const YEAR = 365 * 86400;
 let lookup = Promise.resolve();
 let listed = null; // the text whose hits are on the screen
 let sent = false;
+let isStepping = false;
 
 // Fills the list under the search. Lookups take turns, so that an old answer never replaces a newer one.
 function list(url, parameters, text = null) {
@@ -37,8 +38,10 @@ async function takeFirstHit() {
 }
 
 async function step(row, to) {
+  isStepping = true;
   await list($(".review").dataset.step, { like: row.querySelector("[name=choice]").value, to });
-  $("#found [name=choice]")?.focus();
+  ($("#found [name=choice]") ?? $("#search")).focus();
+  isStepping = false;
 }
 
 function arrowKey(event) {
@@ -90,6 +93,7 @@ function pageKey(event) {
 document.addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) return $("#run")?.click();
   if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (isStepping) return event.preventDefault(); // Enter would accept what the reviewer has just left
   const isField = event.target.matches("textarea, select, input:not([type=checkbox])");
   if (isField ? fieldKey(event) : pageKey(event)) event.preventDefault();
 });
