@@ -88,6 +88,10 @@ def as_kgcl(added: Collection[Triple], removed: Collection[Triple]) -> tuple[str
     creations, commands, left_out = {}, [], Counter[str]()
     defined = set()
 
+    def is_obsoleting(subject: str, predicate: str) -> bool:
+        """Whether it relabels a concept that is made obsolete, which is left to the tool that runs that command."""
+        return subject in replacements and predicate in names.LABELS
+
     def with_texts(triples: Collection[Triple]) -> Iterator[Statement]:
         for subject, predicate, value in folded(triples):
             if subject not in forms and predicate != RDF.type:
@@ -98,13 +102,13 @@ def as_kgcl(added: Collection[Triple], removed: Collection[Triple]) -> tuple[str
             commands.append(f"delete edge {_edge(subject, predicate, value)}")
         elif predicate in names.SYNONYMS:
             commands.append(f"remove synonym {_quoted(value)} for <{subject}>")
-        elif predicate != OWL.deprecated:
+        elif predicate != OWL.deprecated and not is_obsoleting(subject, predicate):
             left_out[predicate] += 1
     for subject, predicate, value in with_texts(added):
         if predicate == OWL.deprecated:
             replacement = f" with replacement <{replacements[subject]}>" if subject in replacements else ""
             commands.append(f"obsolete <{subject}>{replacement}")
-        elif predicate in names.RETIREMENTS:
+        elif predicate in names.RETIREMENTS or is_obsoleting(subject, predicate):
             continue
         elif not isinstance(value, Literal):
             commands.append(f"create edge {_edge(subject, predicate, value)}")

@@ -31,7 +31,7 @@ class Succession:
         """What to add to the master, and what to remove from it."""
         heirs = {concept: self._heirs[concept] for concept in merged}
         added: list[Statement] = []
-        removed = [statement for statement in master if self._is_handed_over(statement, heirs)]
+        removed = sorted((statement for statement in master if self._is_handed_over(statement, heirs)), key=str)
         for statement in removed:
             if self._still_holds(statement):
                 added.append(renamed(statement, heirs))
