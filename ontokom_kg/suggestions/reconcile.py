@@ -68,12 +68,11 @@ def restore_terms(transaction: Transaction) -> None:
     """A term comes back when what erased it is withdrawn."""
     now = transaction.now
     lost = {
-        old.concept
-        for old, new in transaction.steps.values()
-        if old and old.accepted and effect_of(old).erases and new and not new.label
+        concept
+        for concept in transaction.unerased
+        if concept not in now.concepts and not any(s.label for s in now.ledger.of(concept))
     }
-    lost -= now.concepts.keys() | {s.concept for concept in lost for s in now.ledger.of(concept) if s.label}
-    terms: dict[str, Term | None] = {}
+    terms: dict[str, Term | None] = {iri: transaction.terms[iri].before for iri in lost & transaction.terms.keys()}
     for run in now.ledger.history() if lost else ():
         for iri, before, _ in journal_of(now.ledger, run).terms:
             if iri in lost and before:

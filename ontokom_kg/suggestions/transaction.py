@@ -25,6 +25,7 @@ class Transaction:
         self.before, self.run = before, run
         self.steps: dict[tuple[str, ...], Step] = {}
         self.terms: dict[str, TermStep] = {}
+        self.unerased: set[str] = set()  # terms whose merge or discard was withdrawn
         self.added: dict[Triple, None] = {}  # in order, as a concept's triples are shorter written together
         self.removed: dict[Triple, None] = {}
         self._facts = before.facts.edited(edit, before.config) if edit else before.facts
@@ -47,6 +48,8 @@ class Transaction:
             new = new._replace(decided_in=self.run.iri, decided_at=self.run.at)
         if old and old.accepted:
             self._withdraw(old)
+            if old.label and not new.label:
+                self.unerased.add(old.concept)
         if new.accepted:
             self._enact(new)
         self.now.ledger.put(new)

@@ -125,7 +125,7 @@ class Curators:
         except CheckError:
             assert not is_complete
             return
-        assert not apply().rows
+        assert (again := apply().rows) == [], again
         if not self.it.config.server:
             load(self.it, [self.master], "replace", ListOptions("", ""))
         after = self.it.read()
@@ -167,7 +167,7 @@ class Curators:
         for links, relations in ((links_in(everything), related), (pairs(now.links), foreseen)):
             assert_no_cycle(links)
             assert not any(b in Links(links).above(a) or a in Links(links).above(b) for a, b in relations)
-        assert all(now.is_live(end) for link in links_in(data.links) for end in link)
+        assert all(now.is_live(end) for link in links_in(data.links) for end in link if end != OWL.Thing)
         assert len(unfolded(folded(data.links))) == len(data.links)
         # No term is lost: it is a label, a synonym, or discarded.
         texts = {str(o) for _, p, o in everything if p in (self.label, SKOS.altLabel)}

@@ -37,6 +37,8 @@ class Top(Kind):
     def objection(self, now: Snapshot, suggestion: Suggestion) -> Because | None:
         if now.links.parents.get(suggestion.concept):
             return because(Reason.HAS_PARENT)
+        if suggestion.concept in now.tops:
+            return because(Reason.ALREADY_THERE)
         return link_rules.unfit(now, suggestion.concept)
 
     def words(self, now: Snapshot, suggestion: Suggestion) -> str:

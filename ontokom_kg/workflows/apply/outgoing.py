@@ -43,6 +43,10 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
     places = _places(now, wanted)
     unplaced = now.terms - places.keys()
     ready = [s for s in wanted if unplaced.isdisjoint((s.concept, s.target))]
+    # A merge would take along the link that a move is still to replace.
+    keys = {s.key for s in ready}
+    delayed = now.heirs.keys() & {s.old for s in accepted if s.key not in keys}
+    ready = [s for s in ready if s.concept not in delayed]
     finals = _identifiers(now, sorted(places, key=lambda term: (len(places[term]), now.label(term))), style, taken)
 
     _refuse_new_cycles(now, ready)
@@ -63,12 +67,12 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
     if any(s.target == SCHEME for s in ready):
         added.append((SCHEME, RDF.type, SKOS.ConceptScheme))
     stated = dict.fromkeys(folded(master))
-    notes = []
+    notes = [f'Left the merge of "{now.label(iri)}" until the moves away from it can go too.' for iri in sorted(delayed)]
     if merged := [s.concept for s in ready if s.concept in now.heirs]:
         kept = stated.keys() - set(removed)
         more, fewer = Succession(style, now, now.heirs).changes([s for s in stated if s in kept], merged)
         added, removed = added + more, removed + fewer
-        notes = _still_named(now, stated, merged)
+        notes += _still_named(now, stated, merged)
     wanted_statements = dict.fromkeys(renamed(statement, finals) for statement in added)
     removed = [statement for statement in dict.fromkeys(removed) if statement not in wanted_statements]
     return Outgoing(
