@@ -55,10 +55,10 @@ def _admit(transaction: Transaction, change: Change, refused: Refusals, left: Co
         or (change.kind in BY_PEOPLE and (erased or transaction.is_far_reaching))
     ):
         reconcile(transaction)
-    elif change.kind == "review":
+    elif change.kind in BY_PEOPLE:
         for concept in {end for s in suggestions for end in (s.concept, s.target)}:
             drop_pointless(transaction, concept)
-        for concept in {suggestion.concept for suggestion in suggestions}:
+        for concept in {s.concept for s in suggestions if change.kind == "review"}:
             reopen(transaction, concept)
     return blocked
 

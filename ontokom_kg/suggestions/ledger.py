@@ -11,7 +11,7 @@ from ontokom_kg.graph.names import OK, PROV, RDF, RDFS, XSD, digest
 from ontokom_kg.graph.reasons import Because, Reason
 from ontokom_kg.graph.records import FORMAT, MODEL, Field, Values
 from ontokom_kg.store.terms import Literal, Triple
-from ontokom_kg.suggestions.kinds import KINDS
+from ontokom_kg.suggestions.kinds import KINDS, Kind
 from ontokom_kg.suggestions.record import Run, Status, Suggestion, Term
 from ontokom_kg.types import Concept, Doubt
 
@@ -28,7 +28,6 @@ SUGGESTION = {
     "status": _titled(OK.status, Status),
     "relation": records.resource(OK.relation),
     "old": records.resource(OK.old),
-    "rank": records.integer(OK.rank),
     "confidence": records.number(OK.confidence),
     "score": records.number(OK.score),
     "doubt": records.choice(OK.doubt, Doubt),
@@ -83,10 +82,16 @@ PROPOSAL = {
 }
 
 
+def _rank(kind: Kind) -> dict[str, Field]:
+    """Only a suggested link has an ok:rank, so that a query for first suggestions finds no merge or move."""
+    return {"rank": records.integer(OK.rank if kind.target_property == OK.parent else OK.order)}
+
+
 def suggestion_triples(suggestion: Suggestion) -> list[Triple]:
     iri = suggestion.iri
     triples: list[Triple] = [(iri, RDF.type, OK.Suggestion), (iri, RDF.type, PROV.Entity)]
     triples += records.written(iri, suggestion, SUGGESTION)
+    triples += records.written(iri, suggestion, _rank(KINDS[suggestion.kind]))
     triples += [(iri, OK.iri + name + SCORE, records.decimal(value)) for name, value in suggestion.scores.items()]
     if suggestion.target:
         triples.append((iri, KINDS[suggestion.kind].target_property, suggestion.target))
@@ -98,6 +103,7 @@ def suggestion_triples(suggestion: Suggestion) -> list[Triple]:
 def suggestion_of(iri: str, values: Values) -> Suggestion:
     fields = records.parsed(values, SUGGESTION)
     kind = KINDS[fields["kind"]]
+    fields |= records.parsed(values, _rank(kind))
     if kind.takes_target or kind.target_property in values:
         fields["target"] = values[kind.target_property][0]
     if OK.heldBecause in values:

@@ -7,11 +7,13 @@ from difflib import SequenceMatcher
 from ontokom_kg.graph.names import OK, folded, spelling
 from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.graph.reasons import Because, Reason, because
+from ontokom_kg.suggestions.change import minted
 from ontokom_kg.suggestions.journal import journal_of
 from ontokom_kg.suggestions.kinds import effect_of, kind_of, question_of
 from ontokom_kg.suggestions.record import Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.transaction import Transaction
+from ontokom_kg.types import Concept
 
 RESPELLED = 0.5  # the share of letters that a label keeps when an editor improves it
 
@@ -79,6 +81,10 @@ def restore_terms(transaction: Transaction) -> None:
                 terms.setdefault(iri, before._replace(changed_in=""))
         if len(terms) == len(lost):
             break
+    for iri in sorted(lost - terms.keys()):  # an export in one graph has no journals
+        record = transaction.unerased[iri]
+        synonyms = tuple(name.value for name in record.names if name.value != record.label)
+        terms |= minted(now, [Concept(iri, record.label, synonyms=synonyms)])
     transaction.replace_terms(terms)
 
 

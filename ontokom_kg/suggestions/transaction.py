@@ -25,7 +25,7 @@ class Transaction:
         self.before, self.run = before, run
         self.steps: dict[tuple[str, ...], Step] = {}
         self.terms: dict[str, TermStep] = {}
-        self.unerased: set[str] = set()  # terms whose merge or discard was withdrawn
+        self.unerased: dict[str, Suggestion] = {}  # terms, each with its merge or discard that was withdrawn
         self.added: dict[Triple, None] = {}  # in order, as a concept's triples are shorter written together
         self.removed: dict[Triple, None] = {}
         self._facts = before.facts.edited(edit, before.config) if edit else before.facts
@@ -49,7 +49,7 @@ class Transaction:
         if old and old.accepted:
             self._withdraw(old)
             if old.label and not new.label:
-                self.unerased.add(old.concept)
+                self.unerased[old.concept] = old
         if new.accepted:
             self._enact(new)
         self.now.ledger.put(new)
@@ -136,7 +136,7 @@ class Transaction:
     def _enact(self, suggestion: Suggestion) -> None:
         now, effect = self.now, effect_of(suggestion)
         self._outline(suggestion, in_force=True)
-        now.claimed.update(effect.asserted)
+        now.claimed.update(filter(self._is_ours, effect.asserted))
         for statement in effect.asserted:
             self._change(added=now.convention.triples(statement))
             if makes_top(statement):
@@ -160,6 +160,9 @@ class Transaction:
         if suggestion.category:
             self._change(removed=[(suggestion.category, SKOS.member, suggestion.concept)])
             now.category_of.pop(suggestion.concept, None)
+
+    def _is_ours(self, statement: Statement) -> bool:
+        return not any(triple in self._ceded for triple in EVERY_WAY.triples(statement))
 
     def _outline(self, suggestion: Suggestion, in_force: bool) -> None:
         """Puts an effect into the links, or takes it out again. The user's own links stay, or come back."""

@@ -68,7 +68,7 @@ def spelling_of(workspace: Workspace, ledger: Ledger) -> Spelling:
 def _published(provenance: Collection[Triple], ledger: Ledger) -> set[Triple]:
     """The provenance without what only a backup needs: the journals, the discarded terms and the loads of files."""
     used = {run for s in ledger for run in (s.run, s.decided_in)} | {term.changed_in for term in ledger.terms.values()}
-    erased = {effect_of(s).erases for s in ledger if s.accepted} - {""}
+    erased = {effect_of(s).erases for s in ledger if s.accepted and not effect_of(s).heir} - {""}
     hidden = {s.iri for s in ledger if s.concept in erased or s.target in erased}
     hidden.update(iri for iri, run in ledger.runs.items() if run.loaded and iri not in used and not run.undone_by)
     return {(s, p, o) for s, p, o in provenance if p not in FOR_BACKUPS and s not in hidden and o not in erased}

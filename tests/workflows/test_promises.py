@@ -112,9 +112,9 @@ class Story:
             assert child not in placed or OK.beside in accepted_in(data.provenance)[child, parent]
 
     def review(self):
-        if records := records_in(stored(self.project).provenance):
+        if records := [record for record in records_in(stored(self.project).provenance) if OK.parent in record]:
             child, parent = self._pick(
-                (record[OK.child], record[OK.parent]) for record in records if record[OK.rank].value in "12"
+                (record[OK.child], record[OK.parent]) for record in records if str(record.get(OK.rank)) in "12"
             )
             with suppress(CheckError, InputError):
                 if self.rng.random() < 0.5:

@@ -112,20 +112,20 @@ class Curators:
         )
         self._publish(user | {self.rng.choice([moved, moved, retired])})
 
+    def _applied(self):
+        if self.it.config.server:
+            return commands.to_graph(self.it, dry_run=False, unreviewed=False)
+        return commands.to_file(self.it, self.master, dry_run=False, unreviewed=False)
+
     def apply(self):
         before = self.now
         is_complete = all(before.links.path(term)[0] not in before.terms for term in before.terms)
-        if self.it.config.server:
-            apply = lambda: commands.to_graph(self.it, dry_run=False, unreviewed=False)  # noqa: E731
-        else:
-            export.write(self.master, unfolded(self._stored()[0]))
-            apply = lambda: commands.to_file(self.it, self.master, dry_run=False, unreviewed=False)  # noqa: E731
         try:
-            rows = list(apply())
+            rows = list(self._applied())
         except CheckError:
             assert not is_complete
             return
-        assert (again := apply().rows) == [], again
+        assert not self._applied().rows
         if not self.it.config.server:
             load(self.it, [self.master], "replace", ListOptions("", ""))
         after = self.it.read()

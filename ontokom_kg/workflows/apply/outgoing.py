@@ -67,7 +67,9 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
     if any(s.target == SCHEME for s in ready):
         added.append((SCHEME, RDF.type, SKOS.ConceptScheme))
     stated = dict.fromkeys(folded(master))
-    notes = [f'Left the merge of "{now.label(iri)}" until the moves away from it can go too.' for iri in sorted(delayed)]
+    notes = [
+        f'Left the merge of "{now.label(iri)}" until the moves away from it can go too.' for iri in sorted(delayed)
+    ]
     if merged := [s.concept for s in ready if s.concept in now.heirs]:
         kept = stated.keys() - set(removed)
         more, fewer = Succession(style, now, now.heirs).changes([s for s in stated if s in kept], merged)

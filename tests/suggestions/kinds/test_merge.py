@@ -1,9 +1,10 @@
 import pytest
 
-from ontokom_kg import CheckError, InputError
-from ontokom_kg.graph.names import DCT, OWL, SKOS
+from ontokom_kg import CheckError, InputError, Project
+from ontokom_kg.graph.names import DCT, OIO, OWL, RDFS, SKOS
 from ontokom_kg.graph.statements import Some, folded
 from ontokom_kg.suggestions.record import Status
+from ontokom_kg.workflows.review.decisions import choosing, decide
 from tests.java import PASSWORD, USER
 from tests.suggestions.kinds.story import (
     ANIMALS,
@@ -18,7 +19,7 @@ from tests.suggestions.kinds.story import (
     statuses,
     synonyms,
 )
-from tests.support import EX, stored, turtle
+from tests.support import EX, classes, stored, turtle, workspace
 
 
 def test_a_term_becomes_a_synonym_and_then_the_masters(animals, master):
@@ -98,9 +99,9 @@ def test_a_relation_that_skos_would_forbid_is_not_handed_over(project, tmp_path)
     assert now(project).related[EX + "cetacean"] == {EX + "sea"} and foreseen(project, "orca") == {"trout"}
 
 
-def test_restrictions_are_handed_over_in_a_graph_and_the_apply_is_undone(project, tmp_path, fuseki, monkeypatch):
+def test_restrictions_are_handed_over_in_a_graph_and_the_apply_is_undone(tmp_path, fuseki, monkeypatch):
     monkeypatch.setenv("ONTOKOM_PASSWORD", PASSWORD)
-    project = type(project)(tmp_path / "remote")
+    project = Project(tmp_path / "remote")
     project.init(store=fuseki.emptied("ds"), user=USER)
     project.load(turtle(tmp_path, BODY))
     before = set(folded(stored(project).user))
@@ -145,3 +146,40 @@ def test_a_link_that_a_definition_implies_stops_a_merge_and_a_move(project, tmp_
     for change in (project.review_merge, project.review_move):
         with pytest.raises(CheckError, match="follows from other axioms"):
             change("paw", "foot")
+
+
+@pytest.mark.parametrize("name", ["backup.nq", "export.ttl"])
+def test_what_is_accepted_outlives_an_export(body, tmp_path, name):
+    add_terms(body, "mitt,glove,")
+    body.review_merge("mitt", "hand")
+    body.review_relate("foot", "leg")
+    body.review_move("paw", "limb")
+    body.export(tmp_path / name)
+    (restored := Project(tmp_path / "restored")).init()
+    restored.load(tmp_path / name)
+    assert set(folded(ours(restored))) == set(folded(ours(body))) and foreseen(restored, "paw") == {"limb"}
+    restored.review_reject("foot", "leg")
+    restored.review_reject("urn:ontokom:concept:mitt", "hand")
+    assert synonyms(ours(restored), "mitt") == {"glove"} and not synonyms(ours(restored), "hand")
+    assert not any(s == EX + "foot" for s, _, _ in ours(restored))
+
+
+def test_a_term_is_not_lost_with_a_target_that_is_discarded_in_the_same_run(animals):
+    add_terms(animals, "hound,,", "cur,,")
+    hound, cur = map((seen := now(animals)).find, ["hound", "cur"])
+    with workspace(animals) as it:
+        decide(it, seen, [choosing(seen, hound, "merge", cur), choosing(seen, cur, "discard")], "bo")
+    assert now(animals).terms == {hound}
+
+
+def test_the_masters_own_way_of_deprecating_is_followed(project, tmp_path):
+    retired = classes("fin", "wing") + "".join(
+        f":{name} rdfs:subClassOf oboInOwl:ObsoleteClass ; oboInOwl:replacedBy :limb ." for name in ("fin", "wing")
+    )
+    project.load(master := turtle(tmp_path, BODY + retired))
+    project.review_merge("paw", "foot")
+    project.apply(master)
+    project.load(master)
+    said = {(p, o) for s, p, o in stored(project).user if s == EX + "paw"}
+    assert said >= {(RDFS.subClassOf, OIO.ObsoleteClass), (OIO.replacedBy, EX + "foot")}
+    assert statuses(project, EX + "paw") == {("merge", "foot"): "adopted"}

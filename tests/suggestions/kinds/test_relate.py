@@ -1,8 +1,11 @@
+import pyoxigraph as ox
 import pytest
 
 from ontokom_kg import CheckError, InputError, Project
-from ontokom_kg.graph.names import RDFS, SKOS, VOCABULARY_GRAPH
+from ontokom_kg.graph.names import NOTE, RDFS, SKOS, VOCABULARY_GRAPH
 from ontokom_kg.graph.statements import Some, folded
+from ontokom_kg.store.terms import plain
+from tests.owlapi import check
 from tests.suggestions.kinds.story import ANIMALS, BODY, add_terms, now, ours, queue, statuses
 from tests.support import EX, stored, turtle
 
@@ -70,3 +73,30 @@ def test_among_the_users_triples_a_restriction_waits(project, tmp_path):
 def test_an_unknown_relation_is_refused_with_the_known_ones(body):
     with pytest.raises(InputError, match="part of <"):
         body.review_relate("foot", "leg", relation="near")
+
+
+def test_protege_sees_a_restriction_with_its_notes_and_no_waiting_move(body, tmp_path, java):
+    add_terms(body, "mitt,,")
+    body.review_merge("mitt", "hand")
+    body.review_relate("foot", "leg", reviewer="bo")
+    body.review_move("paw", "limb")
+    body.export(tmp_path / "view.owl", protege=True)
+    original, view = check.load(tmp_path / "vocabulary.ttl", tmp_path / "view.owl")
+    axiom = f"SubClassOf(<{EX}foot> ObjectSomeValuesFrom(<{EX}partOf> <{EX}leg>))"
+    assert (view.axioms - original.axioms, view.unparsed, view.violations) == ({axiom}, set(), set())
+    assert original.axioms <= view.axioms and "bo" in view.notes[axiom][NOTE.reviewer]
+
+
+def test_changes_of_every_kind_are_exported_as_an_update(body, tmp_path):
+    body.review_relate("foot", "leg")
+    body.review_merge("hand", "paw")
+    body.review_move("foot", "limb")
+    body.export(tmp_path / "changes.ru", changes=True)
+    stores = ox.Store(), ox.Store()
+    stores[0].load(path=(master := tmp_path / "vocabulary.ttl"))
+    for _ in range(2):
+        stores[0].update((tmp_path / "changes.ru").read_text())
+    body.apply(master)
+    stores[1].load(path=master)
+    updated, patched = ([tuple(map(plain, quad.triple)) for quad in store] for store in stores)
+    assert (set(folded(updated)), len(updated)) == (set(folded(patched)), len(patched)) and FOOT in folded(updated)

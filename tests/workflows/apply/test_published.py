@@ -11,6 +11,7 @@ from ontokom_kg import InputError
 from ontokom_kg.graph.names import OBO, OIO, RDF, RDFS, SKOS, XL, local_name
 from tests.java import triples_by_jena
 from tests.owlapi import check
+from tests.support import ledger
 
 LABELS = [f"test concept {letter}" for letter in "ABCDEFGHIJ"]
 DEFINITION = 'It says "<a & b>" ! {c}.'
@@ -88,3 +89,37 @@ def test_the_owl_api_reads_the_new_axioms_and_nothing_else(name, shared, project
         f"AnnotationAssertion({name} <{row['concept']}>" for row in rows for name in short
     }
     assert sum(json.dumps(DEFINITION) in axiom for axiom in after.others) == len(LABELS)
+
+
+def changed_lines(project, original, tmp_path, move, merge):
+    """Applies the two, and returns the lines that went and those that came."""
+    shutil.copyfile(original, master := tmp_path / original.name)
+    project.load(master)
+    project.review_move(*move)
+    project.review_merge(*merge)
+    project.apply(master)
+    diff = subprocess.run(["diff", original, master], capture_output=True, encoding="utf-8").stdout.splitlines()
+    project.load(master)
+    assert [s.status for s in ledger(project)] == ["adopted", "adopted"]
+    return [sorted(line[1:].strip() for line in diff if line.startswith(mark)) for mark in "<>"]
+
+
+def test_a_move_and_a_merge_change_only_their_own_lines_of_pato(shared, project, tmp_path):
+    original = shared / "vocabularies" / "pato.obo"
+    went, came = changed_lines(project, original, tmp_path, ("lanceolate", "2-D shape"), ("elongated", "oblong"))
+    assert went == [
+        "is_a: PATO:0000052 ! shape",
+        "is_a: PATO:0001419 ! sharp",
+        "name: elongated",
+        "relationship: is_opposite_of PATO:0001154 ! elongated",
+        "relationship: is_opposite_of PATO:0002364 ! shortened",
+    ]
+    assert came == [
+        "is_a: PATO:0002006 ! 2-D shape",
+        "is_obsolete: true",
+        "name: obsolete elongated",
+        "relationship: is_opposite_of PATO:0000946 ! oblong",
+        "relationship: is_opposite_of PATO:0002364 ! shortened",
+        "replaced_by: PATO:0000946",
+        'synonym: "elongated" EXACT []',
+    ]

@@ -3,8 +3,10 @@ import csv
 import openpyxl
 import pytest
 
-from ontokom_kg import InputError
-from tests.support import EX
+from ontokom_kg import InputError, Project
+from ontokom_kg.graph.names import SKOS
+from tests.suggestions.kinds import story
+from tests.support import EX, turtle
 from tests.workflows.review.test_review import FORMULA, fill, parents, verdicts
 
 
@@ -105,3 +107,64 @@ def test_an_undecided_row_that_may_be_typed_or_outdated_is_named(queued, tmp_pat
 def test_a_sheet_made_by_hand_may_reject_a_suggestion_by_its_label(queued, tmp_path):
     queued.review_import(saved(tmp_path / "own.csv", [{"concept": "x", "decision": "no", "parent_label": "b"}]))
     assert verdicts(queued, "x")["b"] == "rejected"
+
+
+@pytest.fixture
+def audited(project, tmp_path):
+    project.load(turtle(tmp_path, story.ANIMALS))
+    story.add_terms(project, "hound,,", "pooch,,", "bread,,")
+    story.queue(
+        project,
+        ("move", "whale", "mammal", {"old": EX + "fish"}),
+        ("relate", "whale", "trout", {"relation": SKOS.related}),
+        ("merge", "whale", "cetacean", {"confidence": 0.6}),
+        ("merge", "hound", "dog"),
+        *(("parent", term, "dog", {"confidence": 0.5}) for term in ("hound", "pooch", "bread")),
+    )
+    return project
+
+
+def import_with(project, path, changes):
+    """`changes` are by the label and the kind of a row."""
+    rows = [row | changes.get((row["label"], row["kind"]), {}) for row in sheet_rows(project, path)]
+    return project.review_import(saved(path, rows))
+
+
+def test_a_sheet_takes_decisions_of_every_kind_and_only_once(audited, tmp_path):
+    decided = {
+        ("whale", "move"): {"decision": "accept"},
+        ("whale", "relate"): {"decision": "yes", "parent": "", "parent_label": "place"},
+        ("whale", "merge"): {"decision": "reject"},
+        ("hound", "merge"): {"decision": "accept"},
+        ("pooch", "parent"): {"decision": "merge"},
+        ("bread", "parent"): {"decision": "discard"},
+    }
+    path = tmp_path / "queue.csv"
+    assert import_with(audited, path, decided).passed
+    links = story.ours(audited)
+    assert story.synonyms(links, "dog") == {"hound", "pooch"}
+    assert (EX + "whale", SKOS.related, EX + "place") in links and story.foreseen(audited, "whale") == {"mammal"}
+    assert [(row["kind"], row["parent_label"]) for row in audited.review_list()] == [("relate", "trout")]
+    again = audited.review_import(path)
+    assert (again.passed, again.summary["run"]) == (True, None)
+
+
+@pytest.mark.parametrize("rows", [[("whale", "move"), ("whale", "merge")], [("hound", "merge"), ("hound", "parent")]])
+def test_a_merge_goes_with_no_other_place(audited, tmp_path, rows):
+    with pytest.raises(InputError, match="contradicts"):
+        import_with(audited, tmp_path / "queue.csv", {row: {"decision": "accept"} for row in rows})
+
+
+def test_a_row_without_a_kind_merges_nothing(audited, tmp_path):
+    audited.review_import(saved(tmp_path / "own.csv", [{"concept": "hound", "decision": "yes", "parent": EX + "dog"}]))
+    assert story.parents(story.ours(audited), "hound") == {"dog"}
+
+
+def test_a_merge_is_refused_once_someone_has_moved_the_concept(audited, tmp_path):
+    path = tmp_path / "queue.csv"
+    rows = [row | {"decision": "accept"} for row in sheet_rows(audited, path)]
+    Project(audited.folder, reviewer="bo").review_move("whale", "dog")
+    table = audited.review_import(
+        saved(path, [row for row in rows if (row["label"], row["kind"]) == ("whale", "merge")])
+    )
+    assert not table.passed and 'bo accepted it as moved from "fish" to "dog"' in table.notes[0]
