@@ -17,7 +17,7 @@ from ontokom_kg.graph.read.facts import Facts, Pairs
 from ontokom_kg.graph.read.links import EVERY_WAY, Link, stated
 from ontokom_kg.graph.read.properties import PLAIN
 from ontokom_kg.graph.read.vocabulary import Ours, Vocabulary, build
-from ontokom_kg.graph.statements import Some, Statement, Value, by_subject, named_as_unfolded, unfolded
+from ontokom_kg.graph.statements import Some, Statement, Value, by_subject, going, named_as_unfolded, unfolded
 from ontokom_kg.graph.write.guard import decision_rows
 from ontokom_kg.store.terms import Literal, Triple
 from ontokom_kg.suggestions.kinds import Effect, effect_of, kind_of
@@ -247,7 +247,8 @@ def is_seed(suggestion: Suggestion) -> bool:
 
 def among(triples: set[Triple], ledger: Ledger) -> set[Triple]:
     """Those of the triples that we asserted, by our records."""
-    statements = (statement for s in ledger if s.accepted for statement in effect_of(s).asserted)
+    statements = [statement for s in ledger if s.accepted for statement in effect_of(s).asserted]
     spelled = {triple for statement in statements for triple in EVERY_WAY.triples(statement)}
+    spelled |= going(triples, {statement for statement in statements if isinstance(statement[2], Some)})
     minted = {iri for iri, term in ledger.terms.items() if term.run}
     return {triple for triple in triples if triple in spelled or triple[0] == SCHEME or triple[0] in minted}

@@ -115,7 +115,7 @@ def what_changed(outcome: Outcome) -> tuple[dict[str, Any], list[str]]:
         "removed": old - new,
         "relabelled": {iri for iri in both if before.label(iri) != now.label(iri)},
         "moved": {iri for iri in both if before.places(iri) != now.places(iri)},
-        "deprecated": both & now.retired.keys() - before.retired.keys(),
+        "deprecated": both & now.actual.retired.keys() - before.actual.retired.keys(),
     }
     summary: dict[str, Any] = {
         "run": outcome.run.name,

@@ -14,6 +14,7 @@ from ontokom_kg.store.terms import Literal, Term, is_iri
 
 TRUE = Literal("true", None, XSD.boolean)
 OBSOLETE = "obsolete "  # starts the label of a deprecated class in OBO
+RARE = 0.1  # of live concepts, which may share a mark with the deprecated ones
 INVERSES = {SKOS.narrower: SKOS.broader, SKOS.hasTopConcept: SKOS.topConceptOf}
 MARKING = (RDF.type, RDFS.subClassOf, SKOS.broader, OIO.inSubset)  # each may put a concept among the deprecated
 
@@ -23,6 +24,7 @@ class Succession:
 
     def __init__(self, style: HouseStyle, foreseen: Vocabulary, heirs: Mapping[str, str]) -> None:
         self._style, self._foreseen, self._heirs = style, foreseen, heirs
+        self._custom = [marker.partition(" ")[0] for marker in foreseen.config.retired_by]
         self._retired = sorted(style.concepts.intersection(foreseen.retired).difference(heirs))
 
     def changes(
@@ -35,9 +37,10 @@ class Succession:
         for statement in removed:
             if self._still_holds(statement):
                 added.append(renamed(statement, heirs))
+        marks = self._marks()
         for concept, heir in heirs.items():
             added += self._synonyms(concept, heir)
-            added += [(concept, name, value) for name, value in self._marks(heir)]
+            added += [(concept, name, value) for name, value in (*marks, self._replacement(heir))]
             for old, new in self._relabelled(concept):
                 removed.append(old)
                 added.append(new)
@@ -88,31 +91,30 @@ class Succession:
     def _key(self, text: Literal) -> tuple[str, str]:
         return name_key(text, self._foreseen.language)
 
-    def _marks(self, heir: str) -> Iterator[tuple[str, Term]]:
-        """What the master says of most of its deprecated concepts and of hardly any other, and the replacement."""
-        custom = [marker.partition(" ")[0] for marker in self._foreseen.config.retired_by]
+    def _marks(self) -> list[tuple[str, Term]]:
+        """What the master says of most of its deprecated concepts, and of hardly any other."""
         live = [iri for iri in self._style.concepts if self._foreseen.is_live(iri)]
-        usual = [
-            (name, value)
-            for name in dict.fromkeys((OWL.deprecated, *MARKING, *names.STATUSES, *custom))
-            for value, count in self._tally(self._retired, name).items()
-            if 2 * count > len(self._retired) and 10 * self._tally(live, name)[value] <= len(live)
-            if not self._foreseen.is_live(str(value))
-        ]
-        yield from usual
-        if not any(name == OWL.deprecated or name in (*names.STATUSES, *custom) for name, _ in usual):
-            yield OWL.deprecated, TRUE
+        marks = []
+        for name in dict.fromkeys((OWL.deprecated, *MARKING, *names.STATUSES, *self._custom)):
+            among_live = self._tally(live, name)
+            for value, count in self._tally(self._retired, name).items():
+                is_telling = 2 * count > len(self._retired) and among_live[value] <= RARE * len(live)
+                if is_telling and not self._foreseen.is_live(str(value)):
+                    marks.append((name, value))
+        if not any(name in (OWL.deprecated, *names.STATUSES, *self._custom) for name, _ in marks):
+            marks.append((OWL.deprecated, TRUE))
+        return marks
+
+    def _replacement(self, heir: str) -> tuple[str, Term]:
         uses = {
             name: [value for value in self._tally(self._retired, name).elements() if _names_concept(value)]
-            for name in (*names.RETIREMENTS, *custom)
+            for name in (*names.RETIREMENTS, *self._custom)
         }
         name = max(uses, key=lambda name: len(uses[name]))
         if not uses[name]:
-            yield OBO.IAO_0100001 if self._style.is_obo else DCT.isReplacedBy, heir
-        elif 2 * sum(map(is_iri, uses[name])) >= len(uses[name]) or not heir.startswith(OBO.iri):
-            yield name, heir
-        else:
-            yield name, Literal(local_name(heir).replace("_", ":"))
+            return OBO.IAO_0100001 if self._style.is_obo else DCT.isReplacedBy, heir
+        is_text = 2 * sum(map(is_iri, uses[name])) < len(uses[name]) and heir.startswith(OBO.iri)
+        return name, Literal(local_name(heir).replace("_", ":")) if is_text else heir
 
     def _relabelled(self, concept: str) -> Iterator[tuple[Statement, Statement]]:
         """Its labels as the master gives them to deprecated concepts, such as "obsolete X", or as rdfs:label."""
