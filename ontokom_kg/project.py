@@ -78,11 +78,28 @@ class Project:
         term: str | Sequence[str] = (),
         top: int = 5,
         explain: bool = False,
+        children: bool = False,
         **settings: Any,
     ) -> Table:
         """Rank parents for the unlinked concepts, or for new terms. Nothing is written to the store."""
         with self._open(file, **settings) as workspace:
-            return suggest.suggest(workspace, [term] if isinstance(term, str) else term, top, explain)
+            return suggest.suggest(workspace, [term] if isinstance(term, str) else term, top, explain, children)
+
+    def audit(
+        self,
+        file: File | None = None,
+        *,
+        kind: str | Sequence[str] = (),
+        top: int = 1,
+        above: float = 0.5,
+        queue: bool = False,
+        **settings: Any,
+    ) -> Table:
+        """Find duplicates, wrong links and missing relations. Only with `queue` is anything written."""
+        from ontokom_kg.workflows.audit import audit
+
+        with self._open(file, **settings) as workspace:
+            return audit(workspace, [kind] if isinstance(kind, str) else kind, top, above, queue)
 
     def evaluate(self, file: File | None = None, *, plot: File | None = None, **settings: Any) -> Evaluation:
         """Hide known links and find them again. The table's `curve` has precision by confidence."""

@@ -65,7 +65,7 @@ def example_model(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("trained"))
     project.init()
     project.load(EXAMPLE)
-    project.suggest()
+    project.suggest(children=True)
     return project.folder / "models"
 
 

@@ -37,13 +37,29 @@ def pass_options(command: Any) -> Any:
 @click.option("--top", type=int, default=5, metavar="K", help="How many parents for each concept (5).")
 @click.option("--explain", is_flag=True, help="Add the CNN's score and the evidence.")
 @list_options
+@click.option("--children", is_flag=True, help="Rank positions: a parent, and a child that would go under the concept.")
 @model_options
 @output_option
 def suggest(file: Path | None, output: Path | None, **flags: Any) -> None:
     """Rank parents for the unlinked concepts. Nothing is written to the store."""
     with project() as it:
         table = it.suggest(file, **flags)
-    show(table, output, hide=["concept", "parent"])
+    show(table, output, hide=["concept", "parent", "child"])
+
+
+@click.command()
+@click.argument("file", required=False, type=Path)
+@click.option("--kind", type=click.Choice(["merge", "move", "relate"]), multiple=True, help="Look only for these.")
+@click.option("--top", type=int, default=1, metavar="K", help="How many targets for each concept or link (1).")
+@click.option("--above", type=float, default=0.5, metavar="P", help="Show only this confidence or more (0.5).")
+@click.option("--queue", is_flag=True, help="Put what is found before reviewers.")
+@model_options
+@output_option
+def audit(file: Path | None, output: Path | None, **flags: Any) -> None:
+    """Find duplicates, wrong links and missing relations. A FILE needs no project."""
+    with project() as it:
+        table = it.audit(file, **flags)
+    show(table, output, hide=["concept", "old", "relation", "target"])
 
 
 @click.command()

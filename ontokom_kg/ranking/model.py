@@ -37,7 +37,13 @@ class Model:
     unmeasured: str = ""  # why the curve says nothing about this vocabulary's unlinked concepts
 
     def rank(
-        self, hierarchy: Hierarchy, encoders: Encoders, concepts: Sequence[int], top: int, progress: Progress = quiet
+        self,
+        hierarchy: Hierarchy,
+        encoders: Encoders,
+        concepts: Sequence[int],
+        top: int,
+        progress: Progress = quiet,
+        index: ConceptIndex | None = None,
     ) -> list[list[Candidate]]:
         """The best parents of each concept, best first. The first choices form no cycle.
 
@@ -45,7 +51,8 @@ class Model:
         """
         if not len(concepts):
             return []
-        index, tree, verdicts = ConceptIndex(hierarchy, encoders, progress), Tree.of(hierarchy), hierarchy.verdicts
+        index = index or ConceptIndex(hierarchy, encoders, progress)
+        tree, verdicts = Tree.of(hierarchy), hierarchy.verdicts
         ranked: dict[int, list[Candidate]] = {}
         waiting = sorted(set(map(int, concepts)))
         tree.novelty = novelty.so_far(tree, verdicts)

@@ -14,7 +14,7 @@ from ontokom_kg.suggestions.policy import running_precision
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.workflows.apply.outgoing import unapplied
 from ontokom_kg.workflows.review.queue import waiting
-from ontokom_kg.workflows.wording import PARTICULARS, cnn_score, held, particulars, target_label
+from ontokom_kg.workflows.wording import PARTICULARS, cnn_score, held, particulars, target_label, to_audit
 from ontokom_kg.workspace import Workspace
 
 RUN_COLUMNS = ("run", "kind", "at", "by", "links", "queued", "undone_by")
@@ -46,6 +46,8 @@ def scan(workspace: Workspace, vocabulary: Snapshot) -> Table:
     notes = [*workspace.notes, *map(str, hints)]
     if on_cycles := vocabulary.links.on_cycles():
         notes.append(f"{len(on_cycles):,} concepts lie on cycles. `ontokom validate` names them.")
+    if all(state is not State.UNLINKED for state, _ in found.values()):
+        notes.append(f"No concept is unlinked. {to_audit(workspace.file)}")
     return Table(("concept", "label", "state", "reason"), rows, counts(found), notes)
 
 

@@ -1,6 +1,8 @@
 """Puts records, and what a run did to them, in words and tables."""
 
+import shlex
 from collections.abc import Collection, Iterable
+from pathlib import Path
 from typing import Any
 
 from ontokom_kg.graph.reasons import Reason
@@ -18,6 +20,12 @@ MOST_NAMED = 10  # concepts in one note
 def some_of(labels: Collection[str]) -> str:
     more = f" and {len(labels) - MOST_NAMED:,} more" if len(labels) > MOST_NAMED else ""
     return ", ".join(sorted(labels)[:MOST_NAMED]) + more
+
+
+def to_audit(file: Path | None) -> str:
+    """What to do with a vocabulary in which every concept has its place."""
+    command = f"ontokom audit {shlex.quote(str(file))}" if file else "ontokom audit"
+    return f"`{command}` looks for duplicates, wrong links and missing relations."
 
 
 def held(now: Snapshot, suggestion: Suggestion) -> str:

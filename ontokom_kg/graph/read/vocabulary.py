@@ -108,6 +108,16 @@ class Vocabulary:
         return 2 * len(self.classes) > len(self.concepts)
 
     @cached_property
+    def relations(self) -> dict[str, set[Link]]:
+        """Pairs of concept and target, for skos:related and for each property of an existential restriction."""
+        found = defaultdict(set)
+        related = ((concept, SKOS.related, other) for concept, others in self.related.items() for other in others)
+        for concept, name, target in (*related, *self.facts.restrictions()):
+            if concept in self.concepts and target in self.concepts:
+                found[name].add((concept, str(target)))
+        return dict(found)
+
+    @cached_property
     def by_name(self) -> dict[str, list[str]]:
         """The concepts that have each folded label or, where none has, that synonym."""
         by_label, by_synonym = defaultdict(list), defaultdict(list)
