@@ -51,7 +51,8 @@ def labels_above(now: Snapshot, iri: str) -> list[str]:
 
 def property_names(now: Snapshot, properties: Iterable[str]) -> dict[str, str]:
     names = {iri: local_name(iri) for iri in properties}
-    return names | {iri: str(label) for iri, label in now.facts.pairs(RDFS.label) if iri in names}
+    names |= {iri: str(label) for iri, label in now.facts.pairs(RDFS.label) if iri in names}
+    return {iri: name[:1].upper() + name[1:] for iri, name in names.items()}
 
 
 @once_per_snapshot

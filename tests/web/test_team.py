@@ -80,12 +80,14 @@ def test_back_and_a_double_click_decide_no_other_concept(queued, team):
     a.sees("Nothing was written", ".feedback")
 
     a.open("two")
-    box = a.page.locator(".number").first.bounding_box()
-    a.page.mouse.move(box["x"] + 9, box["y"] + 9)
     with a.page.expect_navigation():
-        a.page.mouse.down(), a.page.mouse.up()
-    a.page.mouse.down(click_count=2), a.page.mouse.up(click_count=2)
-    a.press("s", then="four")
+        a.page.locator(".number").first.click()
+    a.page.evaluate("addEventListener('submit', () => sessionStorage.submitted = true)")
+    a.page.locator(".number").first.hover()
+    a.page.mouse.down(click_count=2)  # the second half, which lands on the next page
+    a.page.mouse.up(click_count=2)
+    assert a.page.evaluate("sessionStorage.submitted") is None
+    a.sees("three", "h1")
     assert our_links(queued) == {("one", "a"), ("one", "b"), ("two", "a")}
 
 

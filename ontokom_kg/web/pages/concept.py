@@ -45,7 +45,7 @@ def _relations(now: Snapshot, iri: str) -> dict[str, list[str]]:
     }
     restrictions = [(s, p, str(o)) for s, p, o in now.facts.restrictions() if iri in (s, o)]
     for relation, name in hierarchy.property_names(now, (p for _, p, _ in restrictions)).items():
-        found[name.capitalize()] = {o for s, p, o in restrictions if (s, p) == (iri, relation)}
+        found[name] = {o for s, p, o in restrictions if (s, p) == (iri, relation)}
         found[f"Those with “{name}” to it"] = {s for s, p, o in restrictions if (p, o) == (relation, iri)}
     return {title: hierarchy.by_label(now, iris) for title, iris in found.items()}
 

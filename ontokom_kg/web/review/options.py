@@ -70,7 +70,7 @@ def ways(now: Snapshot, concept: str, shown: list[Option]) -> dict[str, Choice]:
         found["Also put under"] = Choice("move", concept, now.relation(concept))
     found["Merge into"] = Choice("merge", concept)
     for relation, name in (_relations(now) if concept in now.classes else {SKOS.related: "Related to"}).items():
-        found[name.capitalize()] = Choice("relate", concept, relation)
+        found[name] = Choice("relate", concept, relation)
     asked = {o.choice._replace(target="", seen="") for o in shown}
     return dict(sorted(found.items(), key=lambda way: way[1] not in asked))
 
