@@ -93,6 +93,11 @@ class Suggestion(NamedTuple):
         return (self.pending and not self.returned) or self.lapsed
 
     @property
+    def has_erased(self) -> bool:
+        """Whether it is why a term of ours is gone."""
+        return bool(self.label) and self.status in (Status.ACCEPTED, Status.ADOPTED)
+
+    @property
     def swapped(self) -> "Suggestion":
         return self._replace(concept=self.target, target=self.concept)
 

@@ -9,17 +9,17 @@ from typing import Any, NamedTuple
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.names import OK, OWL, RDF, RDFS, SCHEME, SKOS, digest, folded, local_name, mint
+from ontokom_kg.graph.names import OK, RDF, RDFS, SCHEME, SKOS, digest, folded, local_name, mint
 from ontokom_kg.graph.read import contents, implied
 from ontokom_kg.graph.read import facts as fact_reader
 from ontokom_kg.graph.read.contents import Contents
-from ontokom_kg.graph.read.facts import Facts, Pairs
-from ontokom_kg.graph.read.links import EVERY_WAY, Link, stated
-from ontokom_kg.graph.read.properties import PLAIN
+from ontokom_kg.graph.read.facts import Facts
+from ontokom_kg.graph.read.links import EVERY_WAY, Link
 from ontokom_kg.graph.read.vocabulary import Ours, Vocabulary, build
-from ontokom_kg.graph.statements import Some, Statement, Value, by_subject, going, named_as_unfolded, unfolded
+from ontokom_kg.graph.statements import Some, Statement, going, unfolded
+from ontokom_kg.graph.statements import folded as as_statements
 from ontokom_kg.graph.write.guard import decision_rows
-from ontokom_kg.store.terms import Literal, Triple
+from ontokom_kg.store.terms import Triple
 from ontokom_kg.suggestions.kinds import Effect, effect_of, kind_of
 from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.migration import Migration, migration
@@ -56,22 +56,17 @@ class Snapshot(Vocabulary):
         records = () if iri in self.concepts else self.ledger.suggestions.get(iri, {}).values()
         return next((s.label for s in records if s.label), "") or super().label(iri)
 
-    def has(self, statement: Statement) -> bool:
-        return not self.structure.isdisjoint(EVERY_WAY.triples(statement))
-
     def user_states(self, statement: Statement) -> bool:
         """Whether the user's own triples say so, in either direction."""
         if isinstance(statement[2], Some):
-            return statement in self._restrictions
+            return statement in self.facts.user_restrictions
         if self.facts.shared and (statement in self.claimed or not self.has(statement)):
             return False
         return any(map(self.facts.user_states, EVERY_WAY.triples(statement)))
 
-    def values(self, subject: str, name: str, with_ours: bool = False) -> list[Value]:
+    def values(self, subject: str, name: str, with_ours: bool = False) -> list[Any]:
         """What the user's triples, and perhaps ours, give a subject for one of the properties that we read."""
-        if name not in self._values:
-            self._values[name] = tuple(by_subject((s, name, o) for s, o in part.get(name, ())) for part in self._parts)
-        users, ours = ([value for _, value in part.get(subject, ())] for part in self._values[name])
+        users, ours = self.facts.values(subject, name)
         if with_ours:
             return users + ours
         return [value for value in users if not (self.facts.shared and (subject, name, value) in self.claimed)]
@@ -81,40 +76,16 @@ class Snapshot(Vocabulary):
         statement = child, self.relation(child), parent
         return self.user_states(statement) and (child, parent) not in self._implied
 
-    @property
-    def _parts(self) -> tuple[Pairs, Pairs]:
-        return self.facts.user, self.facts.ours
-
-    @cached_property
-    def _values(self) -> dict[str, Any]:
-        return {}
-
     @cached_property
     def _implied(self) -> set[Link]:
-        """The links that follow from class expressions, or from properties that we do not write."""
-        others = {name: meaning for name, meaning in self.facts.hierarchy.items() if name not in PLAIN}
-        by_properties = stated(self.facts.user, others) | stated(self.facts.user, others, direct=False)
-        return implied.by_expressions(self.facts) | by_properties
-
-    @cached_property
-    def _restrictions(self) -> set[Statement]:
-        user = self.facts.user
-        relations, targets = dict(user.get(OWL.onProperty, ())), dict(user.get(OWL.someValuesFrom, ()))
-        return {
-            (subject, RDFS.subClassOf, Some(relations[blank], targets[blank]))
-            for subject, blank in user.get(RDFS.subClassOf, ())
-            if blank in targets and blank in relations
-        }
+        return implied.indirectly(self.facts)
 
     def is_known(self, suggestion: Suggestion) -> bool:
         """Whether people have decided on it, or on the same with its ends swapped. Then it is not suggested again."""
-        records = [self.ledger.same(suggestion._replace(relation=suggestion.relation or self._relation(suggestion)))]
-        if kind_of(suggestion).is_mutual(suggestion):
-            records.append(self.ledger.same(suggestion.swapped))
-        return any(s and not s.is_open for s in records)
-
-    def _relation(self, suggestion: Suggestion) -> str:
-        return kind_of(suggestion).relation(self, suggestion.concept)
+        kind = kind_of(suggestion)
+        suggestion = suggestion._replace(relation=suggestion.relation or kind.relation(self, suggestion.concept))
+        forms = (suggestion, suggestion.swapped) if kind.is_mutual(suggestion) else (suggestion,)
+        return any(s and not s.is_open for s in map(self.ledger.same, forms))
 
     def holds(self, suggestion: Suggestion) -> bool:
         """Whether the suggestion is accepted, and what it asserted still stands in the store."""
@@ -139,12 +110,14 @@ class Snapshot(Vocabulary):
 
     def find_recorded(self, name: str) -> str:
         """As `find`, but also a concept that is gone, and that our records still name."""
+        erased = self.discarded.get(folded(name))
+        if erased and all(folded(self.label(iri)) != folded(name) for iri in self.by_name.get(folded(name), ())):
+            return erased.concept  # and not the concept that has its label as a synonym
         try:
             return self.find(name)
         except InputError:
             gone = {iri for s in self.ledger for iri in (s.concept, s.target)} - self.concepts.keys()
             found = [iri for iri in gone if iri and name.strip(" <>") in (iri, local_name(iri))]
-            found = found or [iri for iri in gone if iri and folded(self.label(iri)) == folded(name)]
             if len(found) != 1:
                 raise
             return found[0]
@@ -176,14 +149,11 @@ class Snapshot(Vocabulary):
     @cached_property
     def discarded(self) -> dict[str, Suggestion]:
         """The records of the terms that were discarded or merged away, by their folded labels."""
-        return {folded(s.label): s for s in self.ledger if s.label and s.status in (Status.ACCEPTED, Status.ADOPTED)}
+        return {folded(s.label): s for s in self.ledger if s.has_erased}
 
 
 def read(dataset: Dataset, queue: bool = True, exported: Collection[str] = ()) -> Snapshot:
     facts, provenance = fact_reader.read(dataset, queue)
-    if OWL.someValuesFrom in facts.ours and not facts.shared:  # so that a record finds its restriction
-        ours = [(s, p, o) for p, pairs in facts.ours.items() for s, o in pairs]
-        facts = facts.with_ours(added=named_as_unfolded(ours), removed=ours)
     ledger, upgrade = ledger_of(provenance, exported)
     runs = frozenset(s for s, _, o in provenance if o == OK.Run)
     return snapshot(
@@ -227,8 +197,9 @@ def snapshot(
     vocabulary = build(config, facts, ours)
     parts = {field.name: getattr(vocabulary, field.name) for field in fields(vocabulary)}
     statements = {statement for _, statement in claimed}
-    if synonyms := {statement for statement in statements if isinstance(statement[2], Literal)}:
-        vocabulary.structure.update(synonyms.intersection(facts.triples({name for _, name, _ in synonyms})))  # type: ignore[arg-type]
+    if any(s.names for s, _ in claimed):  # so that `has` finds the synonyms from merged terms
+        synonyms = unfolded(as_statements(list(facts.triples([SKOS.altLabel]))))  # a store may respell their tags
+        vocabulary.structure.update(triple for triple in synonyms if triple in statements)
     outlook = actual = Outline(vocabulary.links, vocabulary.related, vocabulary.retired, heirs={})
     if waiting := waiting_effects(ledger):
         outlook = actual.copy()

@@ -34,7 +34,7 @@ class Transaction:
         self.now = self._copy(replace(before, ledger=before.ledger.copy()))
         self._waiting = waiting_effects(before.ledger)
         if edit:
-            self.rebuild()
+            self._rebuild()
 
     def put(self, new: Suggestion) -> Suggestion:
         """Writes a record, signed by this run, in place of the one with its key."""
@@ -77,7 +77,7 @@ class Transaction:
             first = self.terms[iri].before if iri in self.terms else olds[iri]
             self.terms[iri] = TermStep(iri, first, new.changed_in if new else "")
         if changed:
-            self.rebuild()
+            self._rebuild()
 
     def objection(self, suggestion: Suggestion) -> Because | None:
         """What forbids it. One that is in force is judged as if it were not."""
@@ -198,7 +198,7 @@ class Transaction:
             self.added[triple] = None
             self.now.structure.add(triple)
 
-    def rebuild(self) -> None:
+    def _rebuild(self) -> None:
         """Reads `now` anew from the facts. Only links, tops and categories are kept up step by step."""
         facts = self._facts.with_ours(self.added, self.removed)
         self.now = self._copy(snapshot(self.now.config, facts, self.now.ledger, self.now.stored, self._ceded))

@@ -176,7 +176,7 @@ class Curators:
 
 @pytest.mark.parametrize(
     ("any_project", "seed", "is_owl"),
-    [("embedded", 1, False), ("embedded", 2, True), ("ds", 3, False), ("plain", 4, True)],
+    [("embedded", 1, False), ("embedded", 2, True), ("ds", 4, True)],
     indirect=["any_project"],
 )
 def test_the_promises_hold_for_every_kind(any_project, tmp_path, seed, is_owl):

@@ -19,6 +19,7 @@ from ontokom_kg.graph.read.properties import (
     Meaning,
     hierarchy_properties,
 )
+from ontokom_kg.graph.statements import Some, Statement, named_as_unfolded
 from ontokom_kg.store.terms import Triple, is_iri
 
 Pairs = dict[str, list[tuple[str, Any]]]
@@ -33,6 +34,7 @@ class Facts:
     ours: Pairs
     shared: bool = False  # our links lie among the user's triples, so only our records tell them apart
     _sets: dict[str, set[tuple[str, Any]]] = field(default_factory=dict, init=False, compare=False)
+    _indexes: dict[str, dict[str, Any]] = field(default_factory=dict, init=False, compare=False)
 
     @cached_property
     def hierarchy(self) -> dict[str, Meaning]:
@@ -44,6 +46,21 @@ class Facts:
         if p not in self._sets:
             self._sets[p] = set(self.user.get(p, ()))
         return (s, o) in self._sets[p]
+
+    def values(self, subject: str, name: str) -> tuple[list[Any], list[Any]]:
+        """The subject's values for a property: the user's, and ours."""
+        if name not in self._indexes:
+            self._indexes[name] = defaultdict(lambda: ([], []))
+            for side, part in enumerate((self.user, self.ours)):
+                for other, value in part.get(name, ()):
+                    self._indexes[name][other][side].append(value)
+        return self._indexes[name].get(subject, ([], []))
+
+    @cached_property
+    def user_restrictions(self) -> set[Statement]:
+        """Each existential restriction that the user's triples put a class under."""
+        restrictions = Facts(self.user, {}).restrictions()
+        return {(subject, RDFS.subClassOf, Some(name, str(target))) for subject, name, target in restrictions}
 
     def with_ours(self, added: Collection[Triple], removed: Collection[Triple]) -> "Facts":
         """The facts once our links graph has been changed so."""
@@ -149,4 +166,7 @@ def read(dataset: Dataset, queue: bool = True) -> tuple[Facts, list[Triple]]:
             facts.ours[p].append((s, o))
         else:
             provenance.append((s, p, o))
+    if OWL.someValuesFrom in facts.ours and not facts.shared:  # so that a record finds its restriction
+        ours = list(Facts({}, facts.ours).triples(facts.ours))
+        facts = facts.with_ours(added=named_as_unfolded(ours), removed=ours)
     return facts, provenance

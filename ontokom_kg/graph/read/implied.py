@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from ontokom_kg.graph.names import OWL, RDFS
 from ontokom_kg.graph.read.facts import Facts
-from ontokom_kg.graph.read.links import NOTHING, Link, grouped, named
+from ontokom_kg.graph.read.links import NOTHING, Link, grouped, named, stated
+from ontokom_kg.graph.read.properties import PLAIN
 from ontokom_kg.reachability import reach
 from ontokom_kg.store.terms import is_iri
 
@@ -18,6 +19,12 @@ def by_expressions(facts: Facts) -> set[Link]:
     above_unions = [*equal, *((parent, child) for child, parent in facts.pairs(RDFS.subClassOf) if not is_iri(child))]
     under_parts = _named_parts(intersections, [*equal, *facts.pairs(RDFS.subClassOf)])
     return named([*under_parts, *((member, whole) for whole, member in _named_parts(unions, above_unions))])
+
+
+def indirectly(facts: Facts) -> set[Link]:
+    """The user's links that follow from class expressions, or from properties that we do not write."""
+    others = {name: meaning for name, meaning in facts.hierarchy.items() if name not in PLAIN}
+    return by_expressions(facts) | stated(facts.user, others) | stated(facts.user, others, direct=False)
 
 
 def _parts(facts: Facts, *operators: str) -> list[tuple[str, str]]:

@@ -25,6 +25,7 @@ from ontokom_kg.graph.read.links import (
 )
 from ontokom_kg.graph.read.schemes import Schemes, top_concepts
 from ontokom_kg.graph.read.texts import MAX_LABEL, Texts, label_from_iri
+from ontokom_kg.graph.statements import Statement
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.types import Concept
 
@@ -77,7 +78,7 @@ class Vocabulary:
     def relation(self, child: str) -> str:
         return RDFS.subClassOf if child in self.classes else SKOS.broader
 
-    def has(self, statement: Triple) -> bool:
+    def has(self, statement: Statement) -> bool:
         """Whether the user's graphs or ours state it, in either direction."""
         return any(triple in self.structure for triple in EVERY_WAY.triples(statement))
 

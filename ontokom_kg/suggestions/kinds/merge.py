@@ -101,6 +101,10 @@ def _names(now: Snapshot, concept: str, with_ours: bool) -> list[Literal]:
         names += [Literal(text, now.tag or None) for text in (proposal.label, *proposal.synonyms)]
     for name in (*now.config.label_properties, *DESIGNATIONS):
         for value in now.values(concept, name, with_ours):
-            forms = [value] if isinstance(value, Literal) else now.values(str(value), XL.literalForm)
-            names += [Literal(form.value, form.language) for form in forms if isinstance(form, Literal)]
+            forms = [value] if isinstance(value, Literal) else now.values(value, XL.literalForm)
+            names += [
+                Literal(form.value, form.language and form.language.lower())
+                for form in forms
+                if isinstance(form, Literal)
+            ]
     return names

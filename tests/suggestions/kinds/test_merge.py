@@ -26,11 +26,11 @@ def test_a_term_becomes_a_synonym_and_then_the_masters(animals, master):
     add_terms(animals, "hound,doggy;Dog,")
     animals.review_merge("hound", "dog")
     assert synonyms(ours(animals), "dog") == {"hound", "doggy"} and not now(animals).terms
-    assert animals.review_merge("urn:ontokom:concept:hound", "dog").summary["run"] is None
+    assert animals.review_merge("hound", "dog").summary["run"] is None
     animals.apply(master)
     animals.load(master)
     assert (synonyms(stored(animals).user, "dog"), ours(animals)) == ({"hound", "doggy"}, set())
-    add_terms(animals, "hound,doggy;Dog,")
+    assert 'merged into "dog"' in add_terms(animals, "hound,doggy;Dog,mammal").notes[0]
     assert not now(animals).terms
 
 
@@ -44,7 +44,7 @@ def test_a_merge_of_a_term_is_undone_redone_and_rejected(animals):
     assert ours(animals) == before
     animals.undo(undone)
     assert ours(animals) == after
-    animals.review_reject(next(s.concept for s in now(animals).ledger if s.kind == "merge"))
+    animals.review_reject("hound")
     assert (synonyms(ours(animals), "dog"), synonyms(ours(animals), "hound")) == (set(), {"doggy"})
 
 
@@ -159,7 +159,7 @@ def test_what_is_accepted_outlives_an_export(body, tmp_path, name):
     restored.load(tmp_path / name)
     assert set(folded(ours(restored))) == set(folded(ours(body))) and foreseen(restored, "paw") == {"limb"}
     restored.review_reject("foot", "leg")
-    restored.review_reject("urn:ontokom:concept:mitt", "hand")
+    restored.review_reject("mitt", "hand")
     assert synonyms(ours(restored), "mitt") == {"glove"} and not synonyms(ours(restored), "hand")
     assert not any(s == EX + "foot" for s, _, _ in ours(restored))
 
@@ -183,3 +183,17 @@ def test_the_masters_own_way_of_deprecating_is_followed(project, tmp_path):
     said = {(p, o) for s, p, o in stored(project).user if s == EX + "paw"}
     assert said >= {(RDFS.subClassOf, OIO.ObsoleteClass), (OIO.replacedBy, EX + "foot")}
     assert statuses(project, EX + "paw") == {("merge", "foot"): "adopted"}
+
+
+@pytest.mark.parametrize("any_project", ["embedded", "ds"], indirect=True)
+def test_synonyms_keep_their_languages(any_project, master, tmp_path):
+    any_project.load(master)
+    (tmp_path / "terms.csv").write_text("term@en,term@pt-BR\nhound,cão\n", "utf-8")
+    any_project.load(tmp_path / "terms.csv")
+    any_project.review_merge("hound", "dog")
+    any_project.apply(master)
+    any_project.load(master)
+    names = {
+        (o.value, o.language.lower()) for s, p, o in stored(any_project).user if (s, p) == (EX + "dog", SKOS.altLabel)
+    }
+    assert (names, ours(any_project)) == ({("hound", "en"), ("cão", "pt-br")}, set())

@@ -8,7 +8,7 @@ from collections import Counter
 import pytest
 
 from ontokom_kg import InputError
-from ontokom_kg.graph.names import OBO, OIO, RDF, RDFS, SKOS, XL, local_name
+from ontokom_kg.graph.names import OBO, OIO, RDF, RDFS, SKOS, XL, XSD, local_name
 from tests.java import triples_by_jena
 from tests.owlapi import check
 from tests.support import ledger
@@ -122,4 +122,32 @@ def test_a_move_and_a_merge_change_only_their_own_lines_of_pato(shared, project,
         "relationship: is_opposite_of PATO:0002364 ! shortened",
         "replaced_by: PATO:0000946",
         'synonym: "elongated" EXACT []',
+    ]
+
+
+def test_a_move_and_a_merge_change_only_their_own_lines_of_uat(shared, project, tmp_path):
+    def link(name, number):
+        return f'<{name} rdf:resource="http://astrothesaurus.org/uat/{number}"/>'
+
+    def text(name, words):
+        return f'<{name} xml:lang="en">{words}</{name}>'
+
+    original = shared / "vocabularies" / "uat-2024.rdf"
+    move, merge = ("Uranus", "Solar system planets"), ("Ocean planets", "Super Earths")
+    went, came = changed_lines(project, original, tmp_path, move, merge)
+    assert went == [
+        link("skos:broader", 1191),
+        link("skos:broader", 498),
+        link("skos:narrower", 1151),
+        link("skos:narrower", 1751),
+        text("skos:prefLabel", "Ocean planets"),
+    ]
+    assert came == [
+        link("dcterms:isReplacedBy", 1655),
+        f'<owl:deprecated rdf:datatype="{XSD.boolean}">true</owl:deprecated>',
+        text("rdfs:label", "Ocean planets"),
+        text("skos:altLabel", "Ocean planets"),
+        text("skos:altLabel", "Water worlds"),
+        link("skos:broader", 1260),
+        link("skos:narrower", 1751),
     ]

@@ -297,7 +297,7 @@ def test_a_discarded_term_or_a_rejected_link_does_not_come_back(thesaurus, tmp_p
     thesaurus.review_discard("food")
     assert_loading_again_writes_nothing(thesaurus, path)
     notes = " ".join(thesaurus.load(path).notes)
-    assert ('discarded "bread"' in notes, "taken back" in notes, tree(thesaurus)) == (True, True, ["rowan"])
+    assert ('"bread" was discarded' in notes, "taken back" in notes, tree(thesaurus)) == (True, True, ["rowan"])
 
 
 def test_a_typed_parent_counts_as_reviewed_and_an_unreviewed_link_gives_way(project, tmp_path):

@@ -9,7 +9,7 @@ from ontokom_kg.graph.files.sheets.entries import Entry, Outside, Text, is_globa
 from ontokom_kg.graph.files.sheets.headings import Role
 from ontokom_kg.graph.names import RDF, digest, folded, local_name, mint, spelling
 from ontokom_kg.suggestions.change import Change
-from ontokom_kg.suggestions.kinds import effect_of
+from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.workflows.load.term_lists import language
 from ontokom_kg.workflows.load.term_lists.identifiers import Prefixes, expander
@@ -52,8 +52,8 @@ class _Plan:
         self.identifiers: dict[str, str] = {}  # that a list now gives to terms which came without
         self._expand = expander(now.concepts, prefixes)
         self._given = {term: final for final, term in now.ledger.identifiers.items()}
-        discards = [s for s in now.ledger if s.accepted and effect_of(s).erases]
-        self._discarded = {spelling(s.evidence) for s in discards}
+        discards = [s for s in now.ledger if s.has_erased]
+        self._discarded = {spelling(s.label): s for s in discards}
         typed = (subject for subject, _ in now.facts.pairs(RDF.type))
         self._used = {*typed, *now.ledger.former, *now.ledger.identifiers, *(s.concept for s in discards)}
 
@@ -165,8 +165,9 @@ class _Plan:
             raise InputError(
                 f"{entry.place} has no term, and no concept has its identifier. Fill it in, or delete the row."
             )
-        if spelling(label.value) in self._discarded:
-            self.notes.append(f'{entry.place}: a reviewer has discarded "{label.value}". Not added.')
+        if verdict := self._discarded.get(spelling(label.value)):
+            words = kind_of(verdict).words(self.now, verdict)
+            self.notes.append(f'{entry.place}: by a review, "{label.value}" was {words}. Not added.')
             return ""
         twin, synonym = next(iter(catalogue.called(label, Role.SYNONYM).items()), ("", ""))
         if twin and not (entry.parents or wanted or catalogue.called(label, Role.LABEL)):
