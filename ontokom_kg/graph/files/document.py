@@ -34,7 +34,10 @@ def parse(data: bytes, syntax: ox.RdfFormat, base: str) -> Document:
         strict, lenient = parsed(lenient=False), parsed(lenient=True)
         if len(strict.quads) == len(lenient.quads):
             return strict
-        return _mended(lenient._replace(quads=list(filter(_can_be_mended, lenient.quads))))
+        document = _mended(lenient._replace(quads=list(filter(_can_be_mended, lenient.quads))))
+        if keys := sorted({quad.predicate.value for quad in lenient.quads if ":" not in quad.predicate.value}):
+            document.notes.append(f"left out the keys that its @context does not define: {', '.join(keys[:10])}.")
+        return document
     try:
         return parsed(lenient=False)
     except SyntaxError as error:

@@ -12,8 +12,8 @@ from ontokom_kg.graph.files import limits, rdf
 from ontokom_kg.store.terms import STRING, Literal, Triple, plain
 
 # Where a language tag stands in the text of each syntax, after what to step over.
-TAG = rb"(?P<tag>[A-Za-z]+(?:-[A-Za-z0-9]+)*)"
-TAGGED = re.compile(rb'(?:xml:lang="|"@language": ?"|"@)' + TAG)
+TAG = rb"(?P<tag>[A-Za-z]+(?:[-_][A-Za-z0-9]+)*)"
+TAGGED = re.compile(rb"""(?:xml:lang=["']|"@language"\s*:\s*"|["']@)""" + TAG)
 IN_TURTLE = re.compile(rb'"(?:[^"\\]++|\\.)*+"(?:@' + TAG + rb")?", re.DOTALL)
 IN_MARKUP = re.compile(rb'(?:xml:lang="|(?<!\\)"@language": ")' + TAG)
 
@@ -33,7 +33,7 @@ class Spelling:
             for key, quads in keyed(_at_risk(triples)).items():
                 if _is_typed(key):
                     spelling.literals[key] = list(dict.fromkeys([*spelling.literals.get(key, ()), *quads]))
-            tags = set(TAGGED.findall(limits.content(path)))
+            tags = {tag.replace(b"_", b"-") for tag in TAGGED.findall(limits.content(path))}
             spelling.tags |= {tag.lower(): tag for tag in sorted(tags) if not tag.islower()}
             spelling.prefixes = document.prefixes | spelling.prefixes
         return spelling

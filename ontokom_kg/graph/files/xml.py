@@ -15,13 +15,15 @@ from ontokom_kg.graph.files.document import Document, parse
 from ontokom_kg.graph.files.limits import MAX_NESTING
 from ontokom_kg.graph.names import OWL, RDF, RDFS
 
+WEB_PAGE = re.compile(rb"[^<]*+(<[?!][^>]*+>\s*+)*+<html\b", re.IGNORECASE)
+
 
 def read(path: Path, data: bytes, base: str) -> Document:
     from lxml import etree
 
-    root = _tree(path, data)
-    if etree.QName(root).localname.lower() == "html":
+    if WEB_PAGE.match(data):  # few are well-formed XML, so this comes before parsing
         raise InputError(f"{path} is a web page, not RDF. Download the raw file.")
+    root = _tree(path, data)
     if root.tag == f"{{{OWL.iri}}}Ontology":
         copy = etree.tostring(_spelled_out(root), encoding="utf-8")
         return owl.read(copy, "owx", base, line_at=lambda offset: _line_at(root, copy, offset))

@@ -93,6 +93,7 @@ BAD = {
     "comments.ttl": ("# nothing\n", "no triples"),
     "other.ttl": (PROLOGUE + ":a :b :c .", "no skos:Concept"),
     "page.rdf": ('<html lang="en"><body>Not found</body></html>', "web page"),
+    "page.owl": ("<!DOCTYPE html>\n<html><body>Not found<br></body></html>", "web page"),
     "cut.rdf": ((ENTITY + RDF_XML)[:-5], "not valid XML"),
     "cut.ofn": ("Ontology(Declaration(", "line 1"),
     "bad.obo": ("[Term]\nid X\n", "not valid OBO"),
@@ -199,6 +200,16 @@ def test_the_content_tells_the_syntax_whatever_the_name_says(tmp_path, name, suf
     (right := tmp_path / name).write_bytes(data)
     (wrong := tmp_path / f"misnamed{suffix}").write_bytes(data)
     assert set(rdf.read(wrong).quads) == set(rdf.read(right).quads)
+
+
+def test_json_ld_names_an_undefined_key_and_a_mended_tag_keeps_its_capitals(project, tmp_path):
+    (path := tmp_path / "a.jsonld").write_text(
+        f"""{{"@id": "{EX}oak", "@type": "{OWL}Class", "broader": "tree",
+        "{RDFS}label": {{"@value": "oak", "@language": "en_GB"}}}}"""
+    )
+    assert any(note.endswith("does not define: broader.") for note in project.load(path).notes)
+    project.export(output=tmp_path / "out.nt")
+    assert '"oak"@en-GB' in (tmp_path / "out.nt").read_text()
 
 
 def test_literals_stay_as_written():
