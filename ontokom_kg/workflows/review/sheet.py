@@ -66,7 +66,7 @@ def listing(vocabulary: Snapshot, asserted: bool) -> Table:
 
 def imported(workspace: Workspace, path: Path) -> Table:
     """Writes the sheet's decisions. Any row that is unclear stops the whole import."""
-    now, records = workspace.read(), sheets.read(path, READ).records
+    now, records = workspace.read(), sheets.read(path, READ)
     if not records or "decision" not in records[0][1]:
         raise InputError(f"{path} has no `decision` and `concept` columns. Start from `ontokom review list -o FILE`.")
     table = decide(workspace, now, _decisions(now, path, records), workspace.person)[0]

@@ -80,6 +80,13 @@ def prefixed(node):
     return f"EX:{node.number}" if node else ""
 
 
+def coded(node, nodes, first):
+    """The codes on the way to a node, from a level on, and then its label."""
+    steps = node.code.split(".")
+    depths = range(len(levels(nodes)))
+    return [*(".".join(steps[: depth + 1]) if first <= depth <= node.depth else "" for depth in depths), node.label]
+
+
 # The order of rows is free in these.
 LINKED = {
     "labels": (["Term", "Broader term"], lambda n: [n.label, n.above("label")]),
@@ -107,6 +114,9 @@ DRAWN = {
     "bare stairs": lambda nodes: [[""] * node.depth + [node.label] for node in nodes],
     "indentation": lambda nodes: [["term"], *(["  " * node.depth + node.label] for node in nodes)],
     "level numbers": lambda nodes: [["Level", "Name"], *([node.depth + 1, node.label] for node in nodes)],
+    "a column of paths": lambda nodes: [["name", "path"], *([n.label, " > ".join(("all", *n.path))] for n in nodes)],
+    "levels of codes": lambda nodes: [[*levels(nodes), "Title"], *(coded(node, nodes, 0) for node in nodes[::-1])],
+    "stairs of codes": lambda nodes: [[*levels(nodes), "Title"], *(coded(node, nodes, node.depth) for node in nodes)],
     "paths": lambda nodes: [["term"], *([" > ".join(("all", *node.path))] for node in nodes)],
 }
 
@@ -146,7 +156,7 @@ def test_a_tree_comes_back_from_a_table(tmp_path, layout):
                 rows.insert(0, [["Ontology ID", "Name", "Parent class"][at] for at in order])
         else:
             rows = DRAWN[layout](nodes)
-        if layout == "paths":
+        if layout.endswith("paths"):
             expected = sorted([("all",), *(("all", *path) for path in expected)])
         name, separator = [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t"), ("a.xlsx", "")][seed % 4]
         if len(rows[0]) == 1 and separator == ";":

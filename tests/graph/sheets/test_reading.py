@@ -142,6 +142,15 @@ def test_annifs_table_needs_no_header(tmp_path):
         "Level 1 code,Level 1 name,Level 2 code,Level 2 name,Term\nA,Farming,A1,Crops,Rice\n",
         "Category,Subcategory,Sub-subcategory\nFarming,,\n,Crops,Rice\n",
         "Term,,,Definition\nFarming,,,work\n,Crops,,plants\n,,Rice,a grain\n",
+        "Section,Division,Group,Description\nA,,,Farming\nA,01,,Crops\nA,01,011,Rice\nSource: a census,,,\n",
+        "Segment,Segment Title,Family,Family Title,Class,Class Title\n10,Farming,1010,Crops,101015,Rice\n",
+        "species,genus,family\nRice,Crops,Farming\n",
+        "Order,Item,Subcategory,Category\n1,Rice,Crops,Farming\n",
+        "Code,Title,Parent\nA,Farming,\n01,Crops,A\n011,Rice,01\nSource: a census,,\n",
+        "taxonID,parentNameUsageID,scientificName\n1,,Farming\n2,1,Crops\n3,2,Rice\n",
+        "# version 3\n1 - Farming\n7 - Farming > Crops\n4 - Farming > Crops > Rice\n",
+        "name,parent\nFarming,\nCrops,Farming\nRice,Farming > Crops\n",
+        "id,language,name,parent\n1,en,Farming,\n1,de,Landbau,\n2,en,Crops,1\n2,de,Anbau,1\n3,en,Rice,2\n",
         "id,name,parent\n1,Farming,\n2,Crops,1.0\n3,Rice,2.0\n",
         "Child,Parent\nFarming,\nCrops,Farming\nRice,Crops\n",
         "| term | parent |\n|---|---|\n| Farming | |\n| Crops | Farming |\n| Rice | Crops |\n",
@@ -150,6 +159,51 @@ def test_annifs_table_needs_no_header(tmp_path):
 )
 def test_classification_tables(tmp_path, text):
     assert tree(read(tmp_path, text)) == [("Farming",), ("Crops", "Farming"), ("Rice", "Crops")]
+
+
+def test_a_group_and_a_category_beside_a_term_are_no_levels(tmp_path):
+    listed = read(tmp_path, "name,category,group,class\nsaw,tool,north,first\n")
+    assert (tree(listed), listed.notes) == ([("saw",)], ["terms.csv: did not read the columns category, group, class."])
+
+
+def test_codes_of_levels_that_have_no_rows_become_no_terms(tmp_path):
+    listed = read(tmp_path, "Level 1,Level 2,Name,Path\nA,A1,saw,1 > 2\nA,A1,file,1 > 3\n")
+    assert tree(listed) == [("saw",), ("file",)]
+    assert "columns Level 1, Level 2, Path" in listed.notes[0]
+
+
+def test_a_sheet_of_help_or_of_changes_gives_no_terms(tmp_path):
+    listed = read_book(
+        tmp_path,
+        about=[["Column name", "Description"], ["term", "what it is called"]],
+        data=[["Code", "Description"], ["A", "tool"]],
+        changes=[["Date", "Description"], ["May", "added a tool"]],
+    )
+    assert tree(listed) == [("tool",)]
+    assert [note.split('"')[1] for note in listed.notes] == ["about", "changes"]
+
+
+def test_a_class_expression_is_never_a_label(tmp_path):
+    expression = "cell and ('part of' some brain)"
+    listed = read(tmp_path, f"ID,LABEL,SC %\nEX:1,neuron,{expression}\nEX:2,soup,salt and pepper\n")
+    assert tree(listed) == [("neuron", Outside(expression, False)), ("soup", Outside("salt and pepper", True))]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("# tools\n@prefix : <http://example.org/> .\n", "Turtle"),
+        ("format-version: 1.2\n", "OBO"),
+        ('<?xml version="1.0"?>\n', "XML"),
+        ("<!DOCTYPE html>\n<html>\n", "web page"),
+        ("PK\x03\x04", "workbook"),
+        ("tool\n  NT saw\nsaw\n  BT tool\n", "row 2.*printed thesaurus"),
+    ],
+)
+def test_another_kind_of_file_is_not_read_as_a_list(tmp_path, text, kind):
+    (tmp_path / "a.txt").write_text(text)
+    with pytest.raises(InputError, match=kind):
+        Project(tmp_path).scan(tmp_path / "a.txt")
 
 
 def test_rows_sorted_by_level_are_no_outline(tmp_path):
@@ -216,6 +270,7 @@ def test_two_inch_marks_do_not_swallow_the_rows_between_them(tmp_path):
         (0.125, "0.0%", "12.5%"),
         (12000, "0.00E+00", "1.20E+04"),
         (5, "@", "5"),
+        (datetime.time(15, 5, 9), "h:mm:ss AM/PM", "3:05:09 PM"),
         (datetime.datetime(2024, 3, 1), "d-mmm", "1-Mar"),
         (datetime.datetime(2024, 3, 1), "mm-dd-yy", "2024-03-01"),
         (datetime.datetime(2024, 3, 1, 9, 5), r"dd\.mm\.yyyy h:mm", "01.03.2024 9:05"),

@@ -199,7 +199,7 @@ def test_each_kind_of_sheet_gives_its_concepts_once(project, name):
     assert tree(project) == TREES[name]
     assert set(IRIS.get(name, ())) <= added(project).keys()
     assert {name: texts(project, name) for name in TEXTS.get(name, ())} == TEXTS.get(name, {})
-    assert any('sheet "more": did not read' in note for note in notes) == (name == "two-sheets.xlsx")
+    assert any('sheet "more": read no terms' in note for note in notes) == (name == "two-sheets.xlsx")
     assert project.validate(strict=True).passed
     assert_loading_again_writes_nothing(project, CASES / name, **options)
 

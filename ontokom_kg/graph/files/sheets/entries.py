@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ontokom_kg.graph.files.sheets.headings import Role
 
+PATH_STEP = " > "
 IRI = re.compile(r"(https?://|urn:|file:/)[^\s<>\"{}|\\^`]+")
 PREFIXED = re.compile(r"([A-Za-z][\w.-]*)?:[\w][\w./#%-]*")
 

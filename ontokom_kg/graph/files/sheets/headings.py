@@ -18,6 +18,7 @@ class Role(StrEnum):
     PARENT = "parent"
     PARENT_LABEL = "parent label"  # says in words what a column of parents beside it says by identifier
     CHILD = "child"
+    PATH = "path"
     DEPTH = "depth"
     STATUS = "status"
     DEPRECATED = "deprecated"
@@ -32,7 +33,7 @@ THING = "(?:term|concept|class|category|subject|topic|item|node)"
 KEY = "(?:id|identifier|uri|iri|url|curie|key)"
 CODE = "(?:code|notation|number|no)"
 NAME = "(?:label|name|title)"
-ABOVE = "(?:parent|broader|broadertransitive|super(?=class|cat)|subclassof|isa|bt|hypernym|oberbegriff)"
+ABOVE = "(?:parent|broader|broadertransitive|super(?=class|cat)|subclassof|isa|bt|hypernym|oberbegriff|übergeordnet)"
 BELOW = "(?:narrower|narrowertransitive|children|child|subclasses|nt|hyponym|unterbegriffe?)"
 SPELLINGS = {  # of several columns for the label or the definition, the one spelled as an earlier line is taken
     "terms?|pref(erred)?(label|term|name)s?": Role.LABEL,
@@ -45,21 +46,31 @@ SPELLINGS = {  # of several columns for the label or the definition, the one spe
     f"{THING}?(code|notation)s?": Role.NOTATION,
     f"({THING}|unique|ontology)?{KEY}": Role.IDENTIFIER,
     rf"{ABOVE}s?{THING}?(pref(erred)?)?{NAME}s?\d*": Role.PARENT_LABEL,
-    rf"{ABOVE}s?{THING}?({KEY}|{CODE})?(e?s)?\d*|({KEY}|{CODE})(of)?parent": Role.PARENT,
+    rf"{ABOVE}s?{THING}?({KEY}|{CODE})?(e?s)?\d*|({KEY}|{CODE})(of)?parent|parent.*{KEY}": Role.PARENT,
     rf"{BELOW}s?{THING}?({KEY}|{CODE}|{NAME})?s?\d*": Role.CHILD,
     "(hierarchy)?level|depth": Role.DEPTH,
     f"{THING}?status": Role.STATUS,
     "(is)?(deprecated|obsolete|retired)": Role.DEPRECATED,
+    f"({THING}|full)?path": Role.PATH,
     "type": Role.TYPE,
     "(pref(erred)?label|label|term|definition)?lang(uage)?(code|tag)?": Role.LANGUAGE,
 }
 # Where no heading says outright that it holds the label or the code, the first that fits one of these does.
-STAND_INS = {
-    Role.LABEL: (f"title|{THING}|heading|child", f".*({NAME}|term)", ".*description"),
-    Role.NOTATION: (".*code",),
-}
-LEVEL = re.compile(rf"(?:level|lvl|tier|l|{THING}(?:level)?|ebene|niveau)(\d+)(.*)|((?:sub)+)(?:category|topic)")
-TOP_LEVEL = re.compile("(main)?(category|topic)")
+STAND_INS = dict.fromkeys((f"title|{THING}|heading|child", f".*({NAME}|term)", "path", ".*description"), Role.LABEL)
+STAND_INS[".*code"] = Role.NOTATION
+GUESSED = len(SPELLINGS)  # the rank of a stand-in
+MAY_BE_LABELS = ("child", "description", "path")
+LEVEL = re.compile(rf"(?:level|lvl|tier|l|{THING}(?:level)?|ebene|niveau)(\d+)(.*)")
+LADDERS = (  # what classifications call their levels, from the top; "sub" before a word is a step further down
+    ("domain", "theme", "category", "topic", "item"),
+    ("section", "division", "group", "class"),
+    ("segment", "family", "class", "commodity"),
+    ("sector", "industrygroup", "industry"),
+    ("major", "majorgroup", "minor", "minorgroup", "broadgroup", "unitgroup", "detailedoccupation"),
+    ("kingdom", "phylum", "class", "order", "family", "genus", "species"),
+)
+RUNG = re.compile(rf"(?:main)?((?:sub)*)(.*?)({NAME}|{CODE}|{KEY}|definition|description|)")
+A_CODE = re.compile(r"[A-Z]{0,3}[\d._-]*\d[A-Z]?|[A-Z]|[IVX]+")
 NAMESPACE = re.compile(r"^<?https?://\S*[/#]|^(skos(-?xl)?|rdfs?|owl|dc|dct|dcterms|schema|obo|oboinowl)[\W_]+", re.I)
 LANGUAGES = {
     **{"english": "en", "german": "de", "french": "fr", "spanish": "es", "italian": "it", "dutch": "nl"},
@@ -86,27 +97,27 @@ class Header(NamedTuple):
     position: int  # among the rows
     columns: dict[int, Column]
 
+    @property
+    def is_full(self) -> bool:
+        return len(set(self.columns.values())) > 1
+
 
 def find(rows: list[Row]) -> Header | None:
     """The first row that names a column for the label, unless a better header follows: below a title or metadata."""
     best = None
     for position, row in enumerate(rows[:HEADER_ROWS]):
-        header = Header(position, _columns(row.cells))
+        header = Header(position, _columns(row.cells, rows[position + 1 :]))
         if not any(column.role is Role.LABEL for column in header.columns.values()):
             continue
         if best is None:
-            if _is_full(header) or _stands_apart(rows, header):
+            if header.is_full or _stands_apart(rows, header):
                 best = header
-        elif _is_full(header) and (position < best.position + NEARBY or not _is_full(best)):
+        elif header.is_full and (position < best.position + NEARBY or not best.is_full):
             old = rows[best.position]
             is_wider = len(row.filled) > len(old.filled) and len(header.columns) > len(best.columns)
             if _is_for_programs(row.cells) or is_wider:
                 best = header
     return best
-
-
-def _is_full(header: Header) -> bool:
-    return len(set(header.columns.values())) > 1
 
 
 def count_known(rows: list[Row]) -> int:
@@ -130,31 +141,26 @@ def _is_robot(cells: list[str]) -> bool:
 
 
 def _is_for_programs(cells: list[str]) -> bool:
-    if _is_robot(cells) or (cells[:2] == ["ID", "LABEL"]):
-        return True
-    return any(NAMESPACE.match(cell) and _parts(cell)[0] in ("preflabel", "label") for cell in cells) and any(
-        (column := _column(cell)) and column.role is Role.IDENTIFIER for cell in cells
-    )
+    has_property = any(NAMESPACE.match(cell) and _parts(cell)[0] in ("preflabel", "label") for cell in cells)
+    has_key = any(column and column.role is Role.IDENTIFIER for column in map(_column, cells))
+    return _is_robot(cells) or cells[:2] == ["ID", "LABEL"] or (has_property and has_key)
 
 
-def _columns(cells: list[str]) -> dict[int, Column]:
+def _columns(cells: list[str], body: list[Row]) -> dict[int, Column]:
     if _is_robot(cells):
         cells = list(map(_from_robot, cells))
-    columns = {position: column for position, cell in enumerate(cells) if (column := _column(cell))}
     names = [_parts(cell)[0] for cell in cells]
-    if any(column.level for column in columns.values()):
-        columns |= {at: Column(Role.LABEL, level=0) for at, name in enumerate(names) if TOP_LEVEL.fullmatch(name)}
-    for role, patterns in STAND_INS.items():
-        for pattern in patterns:
-            if not any(column.role is role for column in columns.values()):
-                free = [at for at in range(len(cells)) if at not in columns or _may_be_label(names[at], role)]
-                fitting = [at for at in free if re.fullmatch(pattern, names[at])]
-                if role is Role.NOTATION:  # a classification's code comes first, unlike a zip code or a colour code
-                    fitting = [
-                        at for at in fitting if all(at < other for other in columns if columns[other].role in TEXTS)
-                    ]
-                alike = [at for at in fitting if names[at] == names[fitting[0]]]
-                columns |= {at: Column(role, _parts(cells[at])[1]) for at in alike}
+    columns = {at: column for at, cell in enumerate(cells) if (column := _column(cell))} | _levels(cells, body)
+    for pattern, role in STAND_INS.items():
+        if not any(column.role is role for column in columns.values()):
+            # A classification's code comes before its texts, unlike a zip code or a colour code.
+            texts = [at for at, column in columns.items() if column.role in TEXTS and role is Role.NOTATION]
+            free = [
+                at for at in range(min(texts, default=len(cells))) if at not in columns or names[at] in MAY_BE_LABELS
+            ]
+            fitting = [at for at in free if re.fullmatch(pattern, names[at])]
+            alike = [at for at in fitting if names[at] == names[fitting[0]]]
+            columns |= {at: Column(role, _parts(cells[at])[1], rank=GUESSED) for at in alike}
     if not any(column.role is Role.LABEL for column in columns.values()):  # a glossary with a column for each language
         tags = {at: LANGUAGES.get(name, name) for at, name in enumerate(names)}
         if len(tags := {at: tag for at, tag in tags.items() if tag in LANGUAGES.values()}) > 1:
@@ -167,8 +173,29 @@ def _columns(cells: list[str]) -> dict[int, Column]:
     return dict(sorted(columns.items()))
 
 
-def _may_be_label(name: str, role: Role) -> bool:
-    return role is Role.LABEL and name in ("child", "description")
+def _levels(cells: list[str], body: list[Row]) -> dict[int, Column]:
+    """The columns that each belong to one level of the tree. One that holds codes gives no labels."""
+    names = [_parts(cell)[0] for cell in cells]
+    found = {at: (int(match[1]), match[2]) for at, name in enumerate(names) if (match := LEVEL.fullmatch(name))}
+    found = found or max((_rungs(names, ladder) for ladder in LADDERS), key=len)
+    codes = {at: [bool(A_CODE.fullmatch(row.cell(at))) for row in body if row.cell(at)] for at in found}
+    worded = {at: level for at, (level, _) in found.items() if 2 * sum(codes[at]) < len(codes[at])}
+    columns = {}
+    for at, (level, rest) in found.items():
+        is_code = not rest and at not in worded and (not worded or level in worded.values())
+        column = _spelled("code" if is_code else "label" if rest in ("", "title") else rest)
+        if column and column.role in (*TEXTS, Role.IDENTIFIER):
+            columns[at] = Column(column.role, _parts(cells[at])[1], level=level)
+    return columns
+
+
+def _rungs(names: list[str], ladder: tuple[str, ...]) -> dict[int, tuple[int, str]]:
+    """Each heading's level, and the rest of it. Two words may be unrelated facts; three, or one with its "sub", not."""
+    found = {at: match for at, name in enumerate(names) if (match := RUNG.fullmatch(name)) and match[2] in ladder}
+    steps = {at: (ladder.index(match[2]), len(match[1])) for at, match in found.items()}
+    order = sorted(set(steps.values()))
+    is_ladder = len(order) > 2 or len(order) > len({match[2] for match in found.values()})
+    return {at: (order.index(steps[at]), match[3]) for at, match in found.items() if is_ladder}
 
 
 def _from_robot(template: str) -> str:
@@ -210,20 +237,14 @@ def _language(word: str) -> str:
 
 
 def _spelled(name: str) -> Column | None:
-    for rank, (pattern, role) in enumerate(SPELLINGS.items()):
-        if re.fullmatch(pattern, name):
-            return Column(role, rank=rank)
-    return None
+    fits = (
+        Column(role, rank=at) for at, (pattern, role) in enumerate(SPELLINGS.items()) if re.fullmatch(pattern, name)
+    )
+    return next(fits, None)
 
 
 def _column(heading: str) -> Column | None:
     name, language = _parts(heading)
-    if level := LEVEL.fullmatch(name):
-        number, rest, subs = level.groups()
-        column = _spelled(rest) if rest and rest != "title" else Column(Role.LABEL)
-        if not column or column.role not in (*TEXTS, Role.IDENTIFIER):
-            return None
-        return Column(column.role, language, level=subs.count("sub") if subs else int(number))
     if not (column := _spelled(name)):
         return None
     separator = re.search(r'separator="(.+?)"', heading)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets.cells import Grid, Row, check_width, one_line
-from ontokom_kg.graph.files.sheets.entries import Entry, Text, bare, is_global, names_in
+from ontokom_kg.graph.files.sheets.entries import PATH_STEP, Entry, Text, bare, is_global, names_in
 from ontokom_kg.graph.files.sheets.headings import LANGUAGE_TAG, LANGUAGES, TEXTS, Column, Header, Role
 
 NO_VALUE = ("n/a", "#n/a", "null", "-", "–", "—")
@@ -17,7 +17,7 @@ YES = ("true", "yes", "y", "x", "1", "wahr", "vrai")
 NO_CONCEPT = re.compile(r"\w+:(\w*Collection|ConceptScheme|\w*Property|\w*Individual|Ontology)|\w+ property|individual")
 COLLECTIONS = re.compile(r"collection (iri|uri)\W*", re.IGNORECASE)  # VocExcel's heading of a table of groups
 BULLET = re.compile(r"^[-*+•] ")
-PATH_STEP = " > "
+PATH_START = re.compile(r"(?:(\d+) - )?(.*)", re.DOTALL)
 STAIR = 1000  # a step to the next column is deeper than any indentation
 LINKS = (Role.PARENT, Role.PARENT_LABEL, Role.CHILD)
 
@@ -36,6 +36,7 @@ class Table:
 
     def __init__(self, grid: Grid, header: Header | None) -> None:
         self.grid, self.notes = grid, list[str]()
+        self.codes: list[int] = []  # level columns that hold only codes, beside one column of terms
         self.header = grid.rows[header.position] if header else Row(0, [], [])
         self.rows = grid.rows[header.position + 1 :] if header else grid.rows
         self.columns = dict(header.columns) if header else self._without_header()
@@ -48,26 +49,27 @@ class Table:
         self._find_keys()
 
     def records(self) -> list[Record]:
-        has_levels = any(column.level is not None for column in self.columns.values())
-        if has_levels and not (self._is_linked() and self._labels()):
+        self._split_paths()
+        levels = {at: column for at, column in self.columns.items() if column.level is not None}
+        has_labels = any(column.role is Role.LABEL for column in levels.values())
+        if has_labels and not (self._is_linked() and self._at(Role.LABEL)):
             records = self._from_levels()
         else:
-            self.columns = {at: column for at, column in self.columns.items() if column.level is None}
-            records = [self._record(row, self._own_columns(row)) for row in self.rows]
-            records = self._from_paths(records) or self._from_outline(records)
+            self.columns = {at: column for at, column in self.columns.items() if at not in levels}
+            codes = [at for at, column in levels.items() if column.role is Role.NOTATION]
+            has_top = any(list(filter(row.cell, codes)) == codes[:1] for row in self.rows)
+            self.codes = codes if has_top and not (self._is_linked() or self._at(Role.NOTATION)) else []
+            records = self._from_outline([self._record(row, self._own_columns(row)) for row in self.rows])
         # A column of types only tells which rows are no concepts.
-        read = {at for at, column in self.columns.items() if column.role not in (Role.TYPE, Role.DEPTH)}
-        unread = {at for row in self.rows for at in row.filled}.difference(read, self.stairs, self._depth_column())
-        if unread:
+        read = {at for at, column in self.columns.items() if column.role not in (Role.TYPE, Role.DEPTH, Role.PATH)}
+        read.update(self.stairs, self.codes, self._depth_column())
+        if unread := {at for row in self.rows for at in row.filled} - read:
             names = [one_line(self.header.cell(at)) or f"number {at + 1}" for at in sorted(unread)]
             self.notes.append(f"{self.grid.name}: did not read the columns {', '.join(names)}.")
         return records
 
     def _at(self, *roles: Role) -> list[int]:
         return [at for at, column in self.columns.items() if column.role in roles and column.level is None]
-
-    def _labels(self) -> list[int]:
-        return self._at(Role.LABEL)
 
     def _is_linked(self) -> bool:
         return any(_value(row, at) for at in self._at(*LINKS) for row in self.rows)
@@ -88,13 +90,15 @@ class Table:
         """Leaves out repeated headers, a template's help and spare rows, and what is declared to be no concept."""
         rows = [row for row in self.rows if row.cells != self.header.cells or len(row.filled) == 1]
         end = next((at for at, row in enumerate(rows) if COLLECTIONS.fullmatch(row.cell(0))), len(rows))
-        types, texts = self._at(Role.TYPE), [at for at, column in self.columns.items() if column.role in TEXTS]
+        types = self._at(Role.TYPE)
+        telling = [at for at, c in self.columns.items() if c.role in (*TEXTS, *LINKS) and c.role is not Role.NOTATION]
         keys = [at for at in self._at(Role.IDENTIFIER) if rows and is_global(bare(rows[end - 1].cell(at)))]
         self.rows = []
         for position, row in enumerate(rows[:end]):
             is_help = position < 2 and any(len(bare(row.cell(at)).split()) > 2 for at in keys)
-            is_spare = len(row.filled) == 1 and row.filled[0] not in texts and self.header.cell(row.filled[0])
-            if not (is_help or is_spare or any(NO_CONCEPT.fullmatch(row.cell(at)) for at in types)):
+            is_spare = len(row.filled) == 1 and row.filled[0] not in telling and self.header.cell(row.filled[0])
+            is_remark = position == 0 and row.cell(0).startswith("# ") and not self.header.cells
+            if not (is_help or is_spare or is_remark or any(NO_CONCEPT.fullmatch(row.cell(at)) for at in types)):
                 self.rows.append(row)
         if left := sorted({row.number for row in rows} - {row.number for row in self.rows}):
             numbers = ", ".join(map(str, left[:10])) + (f" and {len(left) - 10} more" if left[10:] else "")
@@ -102,7 +106,7 @@ class Table:
 
     def _stairs(self) -> list[int]:
         """The columns over which the label moves to the right as the tree goes down. They share one heading."""
-        if not (labels := self._labels()):
+        if not (labels := self._at(Role.LABEL)):
             return []
         first, width = labels[0], max((len(row.cells) for row in self.rows), default=0)
         stairs = [first]
@@ -111,7 +115,7 @@ class Table:
         if any(sum(at in stairs for at in row.filled) > 1 for row in self.rows):
             stairs = [first]
         self.columns = {at: column for at, column in self.columns.items() if at not in stairs[1:]}
-        labels = self._labels()
+        labels = self._at(Role.LABEL)
         if len({self.columns[at].language for at in labels}) < len(labels):
             headings = ", ".join(f"`{self.header.cell(at)}`" for at in labels)
             raise InputError(f"{self.grid.name} has several columns for the term: {headings}. Keep one a language.")
@@ -123,26 +127,25 @@ class Table:
         names = cells | {name for cell in cells for name in names_in(cell, str.isalnum)}
         fits = Counter[int]()
         free = [at for at in range(len(self.header.cells)) if at not in self.columns and at not in self.stairs]
-        for at in (*self._at(Role.IDENTIFIER, Role.NOTATION), *self._labels(), *free):
+        for at in (*self._at(Role.IDENTIFIER, Role.NOTATION), *self._at(Role.LABEL), *free):
             values = [bare(row.cell(at)) for row in self.rows if row.cell(at)]
             is_key = at not in free or (len(set(values)) == len(values) and 2 * len(values) > len(self.rows))
             fits[at] = len(names.intersection(values)) if is_key else 0
         best = max(fits, key=fits.__getitem__, default=0)
-        if fits[best] and best in free:
-            has_identifiers = any(
-                is_global(bare(row.cell(at))) for at in self._at(Role.IDENTIFIER) for row in self.rows
-            )
-            self.columns[best] = Column(Role.NOTATION if has_identifiers else Role.IDENTIFIER)
+        keys = self._at(Role.IDENTIFIER) + ([best] if fits[best] and best in free else [])
         # Of several columns of identifiers, IRIs name the concepts. Codes that are referred to are notations.
-        if len(keys := self._at(Role.IDENTIFIER)) > 1:
+        if keys:
             kept = max(keys, key=lambda at: (any(is_global(bare(row.cell(at))) for row in self.rows), at == best))
-            self.columns = {at: column for at, column in self.columns.items() if at == kept or at not in keys}
+            self.columns = {at: column for at, column in self.columns.items() if at not in keys}
+            self.columns[kept] = Column(Role.IDENTIFIER)
             if fits[best] and best in keys and best != kept:
                 self.columns[best] = Column(Role.NOTATION)
 
     def _own_columns(self, row: Row) -> dict[int, Column]:
-        step = next((at for at in self.stairs[1:] if row.cell(at)), None)
-        return self.columns if step is None else {step: self.columns[self.stairs[0]], **self.columns}
+        columns = {at: self.columns[self.stairs[0]] for at in self.stairs[1:] if row.cell(at)} | self.columns
+        # A row's last code is its own, and the one before that is its parent's.
+        codes = [at for at in reversed(self.codes) if _value(row, at)]
+        return columns | dict(zip(codes, (Column(Role.NOTATION), Column(Role.PARENT)), strict=False))
 
     def _record(self, row: Row, columns: dict[int, Column]) -> Record:
         entry, links = Entry(self.grid.place(row)), {role: list[str]() for role in LINKS}
@@ -153,7 +156,8 @@ class Table:
                 raise InputError(f"{entry.place}, shows {cell}. Mend its formula.")
             if column.role in TEXTS:
                 language = "" if column.role is Role.NOTATION else column.language or self._language(row, at)
-                entry.texts += [Text(column.role, value, language) for value in _texts(cell, column)]
+                texts = (Text(column.role, value, language) for value in _texts(cell, column))
+                entry.texts = list(dict.fromkeys([*entry.texts, *texts]))
             elif column.role in LINKS:
                 links[column.role] += map(str.strip, cell.split(column.separator)) if column.separator else [cell]
             elif column.role is Role.IDENTIFIER:
@@ -173,6 +177,23 @@ class Table:
         if not LANGUAGE_TAG.fullmatch(tag):
             raise InputError(f'{self.grid.place(row)}, has the language "{tag}". Write one tag, such as en or pt-BR.')
         return tag.lower()
+
+    def _split_paths(self) -> None:
+        """Turns "animal > mammal > dog" into level columns, if that is how most of a column is written."""
+        for at in self._at(Role.PATH, Role.LABEL):
+            paths = [row.cell(at).split(PATH_STEP) for row in self.rows]
+            deep = sum(len(path) > 1 and not path[0].isdecimal() for path in paths)
+            if deep < 2 or 2 * deep < len(paths) or self._is_linked():
+                continue
+            width, language = max(len(row.cells) for row in self.rows), self.columns[at].language
+            self.columns[at] = Column(Role.NOTATION)  # the cell keeps only the number of "17 - animal > mammal"
+            self.columns |= {
+                width + depth: Column(Role.LABEL, language, depth) for depth in range(max(map(len, paths)))
+            }
+            for row, path in zip(self.rows, paths, strict=True):
+                row.cells.extend([""] * (width - len(row.cells)))
+                row.cells[at], path[0] = PATH_START.fullmatch(path[0]).groups("")  # type: ignore[union-attr]
+                row.cells.extend(path)
 
     def _from_levels(self) -> list[Record]:
         """Each row is a path from the top. Empty cells at its start repeat the row above."""
@@ -196,23 +217,6 @@ class Table:
                 above[depth] = record.entry
         return records
 
-    def _from_paths(self, records: list[Record]) -> list[Record]:
-        """Labels such as "animal > mammal > dog", if that is how most of the list is written."""
-        paths = sum(PATH_STEP in record.entry.label for record in records)
-        if self._is_linked() or paths < 2 or 2 * paths < len(records):
-            return []
-        found = []
-        for record in records:
-            entry = record.entry
-            label = next((text for text in entry.texts if text.role is Role.LABEL), Text(Role.LABEL, ""))
-            steps = [Entry(entry.place, texts=[label._replace(value=name)]) for name in label.value.split(PATH_STEP)]
-            entry.texts = [steps[-1].texts[0] if text is label else text for text in entry.texts]
-            path = [*steps[:-1], entry]
-            for parent, child in pairwise(path):
-                child.add_parent(parent)
-            found += [Record(step) for step in path]
-        return found
-
     def _from_outline(self, records: list[Record]) -> list[Record]:
         """Each row is under the nearest row above it that is less deep: by a level number, stairs or indentation."""
         if 2 * sum(bool(BULLET.match(record.entry.label)) for record in records) > len(records):
@@ -221,17 +225,15 @@ class Table:
         numbered = self._depth_column()
         depths = [int(row.cell(numbered[0])) for row in self.rows] if numbered else self._indentation()
         top = min(depths, default=0)
-        if any(
-            record.children or (record.parents and depth > top) for depth, record in zip(depths, records, strict=True)
-        ):
+        outline = list(zip(depths, records, strict=True))
+        if any(record.children or (record.parents and depth > top) for depth, record in outline):
             return records  # the cells name the links, and the outline is for the eye
-        above = list[tuple[int, Entry]]()
-        for depth, record in zip(depths, records, strict=True):
-            while above and above[-1][0] >= depth:
-                above.pop()
+        above = dict[int, Entry]()
+        for depth, record in outline:
+            above = {level: entry for level, entry in above.items() if level < depth}
             if above:
-                record.entry.add_parent(above[-1][1])
-            above.append((depth, record.entry))
+                record.entry.add_parent(above[max(above)])
+            above[depth] = record.entry
         if any(record.entry.parents for record in records):
             self.notes.append(f"{self.grid.name}: read each row as a child of the nearest less deep row above it.")
         return records
@@ -248,7 +250,7 @@ class Table:
         return []
 
     def _indentation(self) -> list[int]:
-        steps = [next((at for at in self.stairs if row.cell(at)), 0) for row in self.rows]
+        steps = [max(filter(row.cell, self.codes or self.stairs), default=0) for row in self.rows]
         widths = [row.indents[at] for row, at in zip(self.rows, steps, strict=True)]
         least = min(widths, default=0)
         # One space is a slip of the hand, unless the list goes on to two.

@@ -3,39 +3,31 @@
 import re
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import NamedTuple
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets import cells
 from ontokom_kg.graph.files.sheets.cells import HEADER_ROWS, Row
 
 
-class Sheet(NamedTuple):
-    records: list[tuple[int, dict[str, str]]]  # each with its row number
-    ignored: list[str]  # headings that mean nothing to us
-
-
-def read(path: Path, columns: Mapping[str, Collection[str]]) -> Sheet:
-    """`columns` gives each column's possible headings, best first. Without the first column, there are no records."""
+def read(path: Path, columns: Mapping[str, Collection[str]]) -> list[tuple[int, dict[str, str]]]:
+    """The numbered rows, or none without the first column. `columns` gives each one's possible headings, best first."""
     key = next(iter(columns))
     grids = [grid for grid in cells.grids(path, "", lambda rows: len(_header(rows, columns)[1])) if not grid.hidden]
     headed = [grid for grid in grids if _header(grid.rows, columns)[1]]
     if len(headed) > 1:
         raise InputError(f"{path} has {len(headed)} sheets with a `{key}` column. Keep one, or save each by itself.")
     if not headed:
-        return Sheet([], [])
+        return []
     start, places = _header(headed[0].rows, columns)
     header, *body = headed[0].rows[start:]
     if len(places[key]) > 1:
         raise InputError(f"{path} has two `{key}` columns. Keep one.")
     cells.check_width(headed[0], header, body)
-    records = [
+    return [
         (row.number, {name: cells.one_line("|".join(filter(None, map(row.cell, at)))) for name, at in places.items()})
         for row in body
         if row.cells != header.cells
     ]
-    used = {position for positions in places.values() for position in positions}
-    return Sheet(records, [header.cells[position] for position in header.filled if position not in used])
 
 
 def _header(rows: list[Row], columns: Mapping[str, Collection[str]]) -> tuple[int, dict[str, list[int]]]:

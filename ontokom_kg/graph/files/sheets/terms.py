@@ -2,19 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets import cells, headings
 from ontokom_kg.graph.files.sheets.cells import Grid
-from ontokom_kg.graph.files.sheets.entries import IRI, PREFIXED, Entry, Outside, is_global, names_in
-from ontokom_kg.graph.files.sheets.headings import Role
+from ontokom_kg.graph.files.sheets.entries import IRI, PATH_STEP, PREFIXED, Entry, Outside, is_global, names_in
+from ontokom_kg.graph.files.sheets.headings import GUESSED, Header, Role
 from ontokom_kg.graph.files.sheets.layouts import COLLECTIONS, Record, Table
 
 NO_PARENT = ("none", "0", "-1", "owl:thing", "http://www.w3.org/2002/07/owl#thing")
-CLASS_EXPRESSION = re.compile(r"('[^']+'|\S+[:_]\S+) (some|only|value|and|or|min|max|exactly) .+")
+CLASS_EXPRESSION = re.compile(r"(.*'[^']+'|.*\S[:_]\S+) (some|only|value|and|or|min|max|exactly) .+|not [('].+")
 CODE = re.compile(r"[A-Z]{0,3}[\d._-]*\d")
 
 
@@ -41,25 +40,27 @@ def read_terms(path: Path, encoding: str = "") -> TermList:
 def _tables(path: Path, grids: list[Grid]) -> tuple[list[Table], list[str]]:
     """The sheets that hold terms, and a note on each of the others. Templates have help and metadata beside them."""
     visible = [grid for grid in grids if not grid.hidden]
-    if len(visible) == 1:
-        chosen = [(visible[0], headings.find(visible[0].rows))]
-    else:
-        chosen = []
-        for grid in visible:
-            if header := headings.find(grid.rows):
-                row = grid.rows[header.position]
-                is_sure = len(header.columns) > 1 or (header.position == 0 and row.cell(0).lower() != "title")
-                if is_sure and not COLLECTIONS.fullmatch(row.cell(0)):
-                    chosen.append((grid, header))
-        if visible and not chosen:
+    chosen = [(grid, headings.find(grid.rows)) for grid in visible]
+    if len(visible) > 1:
+        chosen = [(grid, header) for grid, header in chosen if header and _holds_terms(grid, header)]
+        if not chosen:
             raise InputError(f"{path} has several sheets and none with a `term` column. Give one that heading.")
     read = {grid.name for grid, _ in chosen}
     notes = [
-        f"{grid.name}: did not read it, as it {'is hidden' if grid.hidden else 'has no header for terms'}."
+        f"{grid.name}: read no terms from it, as it {'is hidden' if grid.hidden else 'has no header for them'}."
         for grid in grids
         if grid.name not in read
     ]
     return [Table(grid, header) for grid, header in chosen], notes
+
+
+def _holds_terms(grid: Grid, header: Header) -> bool:
+    """A sheet of help or of changes has a "Title" or a "Description" too, but no code, parent or heading for terms."""
+    row = grid.rows[header.position]
+    says_more = any(c.role not in (Role.LABEL, Role.DEFINITION) or c.level for c in header.columns.values())
+    names_term = any(column.role is Role.LABEL and column.rank < GUESSED for column in header.columns.values())
+    is_sure = says_more or (names_term and (len(header.columns) > 1 or header.position == 0))
+    return is_sure and not COLLECTIONS.fullmatch(row.cell(0))
 
 
 def _prefixes(grids: list[Grid]) -> dict[str, str]:
@@ -88,16 +89,17 @@ def _merged(records: list[Record]) -> list[Entry]:
     """Joins the rows that are one term, and points each record at the joint entry."""
     entries: list[Entry] = []
     joined: dict[Entry | Outside, Entry] = {}
+    originals: dict[str, Entry] = {}
     alike: dict[object, dict[str, list[Record]]] = defaultdict(dict)
     for record in records:
         entry = record.entry
         entry.parents = [joined[parent] for parent in entry.parents]
-        if is_global(entry.identifier):
-            key: object = entry.identifier
-        else:
-            key = (entry.label, *entry.parents)  # so far it has only the parent that its position shows
         # Rows with two different marks are never one, so they need no comparing.
         mark = entry.identifier or "".join(entry.values(Role.NOTATION))
+        original = originals.setdefault(mark, entry) if mark else entry  # this row may be its translation
+        label = entry.label if _differ(original, entry, Role.LABEL) else original.label
+        # So far an entry has only the parent that its position shows.
+        key = entry.identifier if is_global(entry.identifier) else (label, *entry.parents)
         marks = (mark, "") if mark else alike[key]
         rivals = (other for each in marks for other in alike[key].get(each, ()))
         first = next((other.entry for other in rivals if _are_one(other, record)), None)
@@ -147,24 +149,17 @@ def _differ(one: Entry, other: Entry, role: Role) -> bool:
     return False
 
 
-def _code_extends(child: Entry, parent: Entry) -> bool:
-    """Whether the notations show the link, as 1.9.2 does for 1.9."""
-    return any(code.startswith(tuple(parent.values(Role.NOTATION))) for code in child.values(Role.NOTATION))
-
-
-def _index(pairs: Iterable[tuple[str, Entry]]) -> dict[str, list[Entry]]:
+def _index(entries: list[Entry], role: Role) -> dict[str, list[Entry]]:
     index = defaultdict(list)
-    for name, entry in dict.fromkeys(pairs):
-        if name:
+    for entry in entries:
+        for name in {entry.identifier} - {""} if role is Role.IDENTIFIER else set(entry.values(role)):
             index[name].append(entry)
     return index
 
 
 def _link(records: list[Record], entries: list[Entry], prefixes: dict[str, str]) -> None:
     """Looks up each parent and child that a cell names: among identifiers, notations and labels."""
-    identifiers = _index((entry.identifier, entry) for entry in entries)
-    notations = _index((value, entry) for entry in entries for value in entry.values(Role.NOTATION))
-    labels = _index((value, entry) for entry in entries for value in entry.values(Role.LABEL))
+    identifiers, notations, labels = (_index(entries, role) for role in (Role.IDENTIFIER, Role.NOTATION, Role.LABEL))
     # A code may look like another row's label or number, so the way that most cells take is tried first.
     named = {cell for record in records for cell in (*record.parents, *record.children)}
     named |= {name.removesuffix(".0") for cell in named for name in names_in(cell, str.isalnum)}
@@ -174,7 +169,7 @@ def _link(records: list[Record], entries: list[Entry], prefixes: dict[str, str])
 
     def look_up(name: str) -> list[Entry]:
         # A data frame writes whole numbers as 7.0 in a column that has empty cells.
-        spellings = [_expanded(name, prefixes), *([name.removesuffix(".0")] if by_code else [])]
+        spellings = [_expanded(name, prefixes), name.removesuffix(".0") if by_code else name.split(PATH_STEP)[-1]]
         return next((index[spelling] for spelling in spellings for index in indexes if spelling in index), [])
 
     def targets(record: Record, cell: str) -> list[Entry | Outside]:
@@ -185,7 +180,8 @@ def _link(records: list[Record], entries: list[Entry], prefixes: dict[str, str])
         for name in names:
             if matches := look_up(name):
                 others = [entry for entry in matches if entry is not record.entry] or matches
-                others = [entry for entry in others if _code_extends(record.entry, entry)] or others
+                code = "".join(record.entry.values(Role.NOTATION))  # it may show the link, as 1.9.2 does to 1.9
+                others = [entry for entry in others if code.startswith(tuple(entry.values(Role.NOTATION)))] or others
                 if len(others) > 1:
                     raise InputError(
                         f'{record.entry.place} names "{name}", which {len(others)} terms of the list are called '

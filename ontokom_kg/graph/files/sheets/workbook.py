@@ -19,7 +19,8 @@ DIGITS = 15  # a spreadsheet keeps no more
 PIECES = re.compile(r'"[^"]*"|\\.|\[[^\]]*\]|[_*].|AM/PM|([a-z])\1*|.', re.IGNORECASE)
 LOCAL_DATE = "mm-dd-yy"  # stands for the short date of whoever opens the file
 DATE_PARTS = {"yyyy": "%Y", "yy": "%y", "mmmm": "%B", "mmm": "%b", "dddd": "%A", "ddd": "%a", "am/pm": "%p"}
-DATE_NUMBERS = {"m": "%m", "d": "%d", "h": "%H", "s": "%S"}
+DATE_PARTS |= {"mm": "%m", "dd": "%d", "hh": "%H", "nn": "%M", "ss": "%S"}
+MINUTES = re.compile(r"(?<=h[:.])mm?|mm?(?=[:.]s)", re.IGNORECASE)  # elsewhere, m is the month
 
 
 class Worksheet(NamedTuple):
@@ -117,19 +118,13 @@ def _number(value: Decimal, number_format: str) -> str:
 
 
 def _date(value: datetime.date | datetime.time, number_format: str) -> str:
-    pieces, text, previous = _pieces(number_format), "", ""
-    for piece in pieces:
-        code = piece.lower()
-        if code in DATE_PARTS:
-            text += value.strftime(DATE_PARTS[code])
-        elif code[0] in DATE_NUMBERS:
-            directive = DATE_NUMBERS[code[0]]
-            if code[0] == "m" and (previous == "h" or (not previous and "ss" in pieces)):
-                directive = "%M"
-            elif code[0] == "h" and "AM/PM" in pieces:
-                directive = "%I"
-            text += str(int(value.strftime(directive))).zfill(len(code))
+    parts = DATE_PARTS | ({"hh": "%I"} if "AM/PM" in number_format else {})
+    text = ""
+    for piece in _pieces(MINUTES.sub("nn", number_format)):
+        if directive := parts.get(piece.lower()):
+            text += value.strftime(directive)
+        elif directive := parts.get(2 * piece.lower()):  # one letter shows no leading zero
+            text += str(int(value.strftime(directive)))
         else:
             text += _literal(piece)
-        previous = code[0] if code[0].isalpha() else previous
     return text
