@@ -27,6 +27,7 @@ class Concept(NamedTuple):
     category: str = ""
     example: str = ""  # a sentence that uses a term found in text
     source: str = ""  # the document that its definition or example is from
+    translations: tuple[str, ...] = ()  # a label for each other language, English first
 
 
 class Doubt(StrEnum):

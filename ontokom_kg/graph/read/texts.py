@@ -1,4 +1,4 @@
-"""Chooses each concept's label, definition and synonyms."""
+"""Chooses each concept's label, definition, synonyms and translations."""
 
 import re
 from collections import Counter, defaultdict
@@ -21,11 +21,24 @@ class Texts:
         self.tag = config.language.lower() or _commonest(labels)
         self.language = self.tag.partition("-")[0] or "en"
         self.labels = self._best(labels, any_language=True)
+        self.translations = self._translations(labels)
         self.definitions = self._best(_literals(facts, concepts, (*config.definition_properties, *names.DEFINITIONS)))
         self.synonyms = defaultdict(set)
         for concept, _, text in _literals(facts, concepts, names.SYNONYMS):
             if self._distance(text.language) <= 2:
                 self.synonyms[concept].add(_tidy(text.value))
+
+    def _translations(self, labels: Iterable[tuple[str, int, Literal]]) -> dict[str, tuple[str, ...]]:
+        """Each concept's best label in each other language, English first."""
+        others = [
+            (concept, distance, (text.language or "").lower().partition("-")[0], order, text.value)
+            for concept, order, text in labels
+            if (distance := self._distance(text.language)) > 2
+        ]
+        found: dict[str, dict[str, str]] = defaultdict(dict)
+        for concept, _, language, _, value in sorted(others):
+            found[concept].setdefault(language, value)
+        return {concept: tuple(_tidy(text)[:MAX_LABEL] for text in own.values()) for concept, own in found.items()}
 
     def _distance(self, tag: str | None) -> int:
         if not tag:

@@ -162,6 +162,7 @@ def build(config: Config, facts: Facts, claimed: Ours) -> Vocabulary:
             tuple(sorted(texts.synonyms.get(iri, ()))),
             schemes.of(iri),
             categories.get(category_of.get(iri, ""), ""),
+            translations=texts.translations.get(iri, ()),
         )
         for iri in members
     }

@@ -94,6 +94,13 @@ def test_texts_are_chosen_by_language_and_then_by_property(project, tmp_path):
             assert it.read().concepts[EX + "x"][1:4] == expected
 
 
+def test_a_concept_carries_one_label_for_each_other_language(project, tmp_path):
+    text = """:x a skos:Concept ; skos:prefLabel "couleur"@fr, "Farbe"@de, "colour"@en-GB ; rdfs:label "hue"@en ."""
+    project.load(turtle(tmp_path, TREE + text))
+    with workspace(Project(project.folder, language="fr")) as it:
+        assert it.read().concepts[EX + "x"].translations == ("colour", "Farbe")
+
+
 def test_config_names_further_properties(tmp_path):
     text = (
         X
