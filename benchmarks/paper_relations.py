@@ -5,26 +5,28 @@ lexical split (Shwartz, Goldberg and Dagan), in which no test word occurs in tra
 """
 
 import argparse
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-import platformdirs
 from scipy.spatial.distance import cdist
 from sklearn.metrics import f1_score, precision_recall_fscore_support
 from sklearn.model_selection import StratifiedKFold
 
+from benchmarks import paper_offsets
+from ontokom_kg.config import Config
 from ontokom_kg.corpus.wordnet import WordNet, hypernyms, open_wordnet
-from ontokom_kg.ranking.scorers import cnn
-from ontokom_kg.ranking.scorers.paper import ctree, svm
+from ontokom_kg.ranking.scorers.paper import cnn, ctree, svm
 from ontokom_kg.types import Encoder
 from ontokom_kg.vectors.encoder import open_encoder
 from ontokom_kg.vectors.words import WordVectors
 
 DOMAINS = {"plants": "plant.n.02", "vehicles": "vehicle.n.01"}
-CLASSIFIERS = {"SVM": svm, "Ctree": ctree, "CNN": cnn}
-NEGATIVES = 1000
+CLASSIFIERS = {"SVM": svm, "Ctree": ctree, "paper's CNN": cnn}
+NEGATIVES = 1.25  # for each link, so that answering yes scores the same however many links have vectors
+TESTS = "random", "switched", "lexical"
 THRESHOLDS = np.linspace(0.5, 2, 31)
 
 
@@ -65,6 +67,20 @@ def with_negatives(wordnet: WordNet, links: list[tuple[str, str]], count: int, s
     return Pairs(np.array([*links, *others]), np.arange(len(links) + count) < len(links))
 
 
+def domains(wordnet: WordNet, words: WordVectors, switched: bool) -> dict[str, Pairs]:
+    """The links of each domain, with their negatives."""
+    links = {name: links_under(wordnet, root, words) for name, root in DOMAINS.items()}
+    return {name: with_negatives(wordnet, own, round(NEGATIVES * len(own)), switched) for name, own in links.items()}
+
+
+def joined(parts: dict[str, Pairs]) -> Pairs:
+    return Pairs(*map(np.concatenate, zip(*parts.values(), strict=True)))
+
+
+def encoders_with(words: WordVectors) -> dict[str, Encoder]:
+    return {"word vectors": words, "sentence encoder": open_encoder("auto", "en", Config().cache_folder)}
+
+
 def lexical_split(shared: Path, words: WordVectors) -> tuple[Pairs, list[tuple[np.ndarray, np.ndarray]]]:
     rows = [
         (child, parent, answer == "True", part == "train")
@@ -77,13 +93,16 @@ def lexical_split(shared: Path, words: WordVectors) -> tuple[Pairs, list[tuple[n
     return Pairs(np.array([row[:2] for row in rows]), linked), [(np.flatnonzero(is_train), np.flatnonzero(~is_train))]
 
 
-def classify(pairs: Pairs, folds: list, encoder: Encoder) -> dict[str, float]:
-    offsets, linked, scores = pairs.vectors(encoder)[1], pairs.linked, {name: [] for name in ("yes", *CLASSIFIERS)}
+def classify(pairs: Pairs, folds: list, encoder: Encoder, classifiers: dict = CLASSIFIERS) -> dict[str, float]:
+    """The mean F1 of answering yes, of each classifier of single offsets, and of our CNN."""
+    offsets, linked, scores = pairs.vectors(encoder)[1], pairs.linked, defaultdict(list)
     for train, test in folds:
         scores["yes"].append(f1_score(linked[test], np.ones(len(test), bool)))
-        for name, classifier in CLASSIFIERS.items():
+        for name, classifier in classifiers.items():
             weights = classifier.fit_offsets(offsets[train], linked[train])
             scores[name].append(f1_score(linked[test], classifier.predict_offsets(weights, offsets[test]) > 0))
+        odds = paper_offsets.predict(pairs.words, linked, train, test, encoder)
+        scores["our CNN"].append(f1_score(linked[test], odds > 0))
     return {name: 100 * np.mean(values) for name, values in scores.items()}
 
 
@@ -123,23 +142,14 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("vectors", type=Path, help="such as PROJECT/learned/vectors/words.npz")
     parser.add_argument("--plot", type=Path, help="draw Figures 5 and 6 into this file")
+    parser.add_argument("--only", nargs="+", choices=TESTS, default=TESTS, help="the negatives to classify")
     arguments = parser.parse_args()
     wordnet, words = open_wordnet(), WordVectors.load(arguments.vectors)
-    encoders = {
-        "word vectors": words,
-        "sentence encoder": open_encoder("auto", "en", platformdirs.user_cache_path("ontokom-kg")),
-    }
-    links = {name: links_under(wordnet, root, words) for name, root in DOMAINS.items()}
-    print(", ".join(f"{len(found)} links of {name}" for name, found in links.items()))
-
-    tests, panels = {}, {}
+    encoders, tests, panels = encoders_with(words), {}, {}
     for kind in "random", "switched":
-        total = sum(map(len, links.values()))
-        parts = {
-            name: with_negatives(wordnet, found, round(NEGATIVES * len(found) / total), kind == "switched")
-            for name, found in links.items()
-        }
-        both = Pairs(*map(np.concatenate, zip(*parts.values(), strict=True)))
+        parts = domains(wordnet, words, switched=kind == "switched")
+        print(", ".join(f"{pairs.linked.sum()} links of {name}" for name, pairs in parts.items()))
+        both = joined(parts)
         tests[kind] = both, list(both.folds())
         for name, encoder in encoders.items():
             for domain, pairs in parts.items():
@@ -151,7 +161,8 @@ def main() -> None:
         draw(panels, arguments.plot)
 
     tests["lexical"] = lexical_split(arguments.shared, words)
-    for kind, (pairs, folds) in tests.items():
+    for kind in arguments.only:
+        pairs, folds = tests[kind]
         for name, encoder in encoders.items():
             scores = "  ".join(f"{each} {score:.1f}" for each, score in classify(pairs, folds, encoder).items())
             print(f"F1 on {len(pairs.words):,} pairs, {kind}, {name}: {scores}", flush=True)

@@ -1,12 +1,13 @@
 """Prints the tables of docs/ranking.md.
 
-    python -m benchmarks.placement SHARED OUT [--only accuracy confidence ...]
+    python -m benchmarks.placement SHARED OUT [--only summary accuracy ...] [--seeds 0 1 2] [--high TASK ...]
 
 All of them take about an hour and a half on two cores. Results are kept in OUT: empty it after changing the ranker.
 """
 
 import argparse
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -18,12 +19,13 @@ from ontokom_kg.ranking.calibration import corrected
 from ontokom_kg.ranking.precision import interval
 from ontokom_kg.types import Verdict
 
-SEEDS = 0, 1, 2
+BINS = 0, 0.05, 0.2, 0.4, 0.6, 0.8, 1.01
+LARGEST = "mag-cs"
 Rows = Iterator[Sequence[Any]]
 
 
 def default(runs: Runs, task: str, effort: str = "normal") -> list[Result]:
-    return [runs.place(task, "default", effort, seed) for seed in SEEDS]
+    return [runs.place(task, effort, seed) for seed in (runs.seeds if effort == "normal" else runs.seeds[:1])]
 
 
 def mean(results: list[Result], key: str) -> float:
@@ -35,17 +37,25 @@ def with_interval(percent: float, count: float) -> str:
     return f"{percent:.1f} ({100 * low:.0f}–{100 * high:.0f})"
 
 
+def mean_row(rows: list[list[Any]]) -> list[Any]:
+    """The mean of each column that has all its figures."""
+    return [np.mean(column) if "" not in column else "" for column in zip(*rows, strict=True)]
+
+
 def accuracy(runs: Runs) -> Rows:
-    yield "Task", "To place", "Stock", "CNN alone", "Default", "Top 5", "High effort", "Top 5", "Published"
+    simple = "Stock", "Nearest's parent", "CNN alone"
+    yield "Task", "To place", *simple, "Default", "Top 5", "High effort", "Top 5", "Published"
     figures = []
     for task, published in TASKS.items():
-        ours, count = default(runs, task), runs.stock(task)["concepts"]
-        high, high5 = (mean(default(runs, task, "high"), key) for key in ("top1", "top5"))
-        stock, cnn = runs.stock(task)["top1"], runs.place(task, "cnn", "normal", 0)["top1"]
-        top1, top5 = mean(ours, "top1"), mean(ours, "top5")
-        figures.append((stock, cnn, top1, top5, high, high5))
-        yield task, count, stock, cnn, with_interval(top1, count), top5, with_interval(high, count), high5, published
-    yield "mean", "", *np.mean(figures, axis=0), ""
+        count = default(runs, task)[0]["concepts"]
+        row = [runs.stock(task)["top1"], *(runs.alone(task, scorer)["top1"] for scorer in ("nearest-parent", "cnn"))]
+        row += [mean(default(runs, task), key) for key in ("top1", "top5")]
+        row += [mean(default(runs, task, "high"), key) if task in runs.high else "" for key in ("top1", "top5")]
+        figures.append(row)
+        *others, top1, top5, high, high5 = row
+        shown = with_interval(top1, count), top5, with_interval(high, count) if high else "", high5
+        yield task, count, *others, *shown, published
+    yield "mean", "", *mean_row(figures), ""
 
 
 def confidence(runs: Runs) -> Rows:
@@ -57,6 +67,15 @@ def confidence(runs: Runs) -> Rows:
         asserted, right, count = (len(tasks) * mean(ours, key) for key in ("asserted", "asserted_right", "concepts"))
         gap = mean(ours, "calibration_error") if name in TASKS else ""
         yield name, gap, 100 * asserted / count, with_interval(100 * right / asserted, asserted) if asserted else ""
+
+
+def cnn_scores(runs: Runs) -> Rows:
+    """The ten suggestions for each concept of all tasks, by their CNN score."""
+    yield "CNN score", "Suggestions", "Mean score", "% right"
+    scores, right = np.concatenate([default(runs, task)[0]["cnn"] for task in TASKS]).T
+    for low, high in pairwise(BINS):
+        within = (low <= scores) & (scores < high)
+        yield f"from {low}", within.sum(), 100 * scores[within].mean(), 100 * right[within].mean()
 
 
 def reviews(runs: Runs) -> Rows:
@@ -82,38 +101,78 @@ def estimates(runs: Runs) -> Rows:
     for task in TASKS:
         ours = default(runs, task)[0]
         expected = 100 * corrected(np.array(ours["firsts"])[:, 0], []).mean()
-        yield task, runs.leave_out(task)["default"], expected, with_interval(ours["top1"], ours["concepts"])
+        yield task, runs.blend(task)["default"], expected, with_interval(ours["top1"], ours["concepts"])
+
+
+def losses(found: list[Result]) -> Rows:
+    """In each result, the first figure is the whole's, and the others are without one part."""
+    whole, *parts = found[0]
+    for part in parts:
+        changes = [result[part] - result[whole] for result in found]
+        yield part, np.mean(changes), min(changes)
+
+
+def scorers(runs: Runs) -> Rows:
+    yield "Left out", "Mean change in top-1", "Worst task"
+    yield from losses([runs.blend(task) for task in TASKS])
 
 
 def worth(runs: Runs) -> Rows:
     yield "Left out", "Mean change in top-1", "Worst task"
     found = [runs.leave_out(task) for task in TASKS]
-    for group in list(found[0])[1:]:
-        name, whole = ("the offset CNN", "default") if group == "network" else (group, "network")
-        changes = [result[group] - result[whole] for result in found]
-        yield name, np.mean(changes), min(changes)
+    yield from losses(found)
     english = [task for task in TASKS if not task.endswith("-fr")]
     changes = [runs.leave_out(task)["network"] - runs.with_guesses(task)["network"] for task in english]
     yield "guesses, on the English tasks", np.mean(changes), min(changes)
 
 
 def induction(runs: Runs) -> Rows:
-    yield "Term list", "Edges", "`--scorer head`", "Default", "High effort"
+    yield "Term list", "Edges", "Head-word rule", "Default", "Likelier only", "High effort", "Likelier only"
+    figures = []
     for name in TERM_LISTS:
-        found = [runs.induce(name, *how) for how in (("head", "normal"), ("default", "normal"), ("default", "high"))]
-        yield name, found[0]["edges"], *(result["f1"] for result in found)
+        ours, high = runs.induce(name, "normal"), runs.induce(name, "high") if name in runs.high else {}
+        figures.append([ours["rule"], ours["all"], ours["likelier"], high.get("all", ""), high.get("likelier", "")])
+        yield name, ours["edges"], *figures[-1]
+    yield "mean", "", *mean_row(figures)
+
+
+def summary(runs: Runs) -> Rows:
+    """The main figure of each table, with the paper's experiment and the time of high effort. Blank if not run."""
+    yield "Figure", "Measured"
+
+    def last_row(table: Callable[[Runs], Rows]) -> Sequence[Any]:
+        return list(table(runs))[-1]
+
+    *_, cnn, top1, top5, high, high5, _ = last_row(accuracy)
+    yield "`--scorer cnn`, top-1", cnn
+    yield "the default on hidden links without the CNN, change", {row[0]: row[1] for row in scorers(runs)}["cnn"]
+    for negatives in "random", "switched":
+        for encoder, f1 in runs.paper(negatives).items():
+            yield f"the CNN's F1 in the paper's experiment, {negatives} negatives, {encoder}", f1
+    yield from {"default, top-1": top1, "top-5": top5, "high effort, top-1": high, "its top-5": high5}.items()
+    minutes = runs.cold(LARGEST, "high")["seconds"] / 60 if LARGEST in runs.high else ""
+    yield f"high effort, cold on {LARGEST}, minutes", minutes
+    *_, asserted, right = {row[0]: row for row in confidence(runs)}["the first seven"]
+    yield from {"% asserted on the first seven": asserted, "% of those right": right}.items()
+    *_, rule, ours, _, high, _ = last_row(induction)
+    yield from {"bare terms, edge F1": ours, "at high effort": high, "by the head-word rule": rule}.items()
+
+
+TABLES = summary, accuracy, confidence, cnn_scores, reviews, estimates, scorers, worth, induction
 
 
 def main() -> None:
-    tables = {table.__name__: table for table in (accuracy, confidence, reviews, estimates, worth, induction)}
+    tables = {table.__name__: table for table in TABLES}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("shared", type=Path)
     parser.add_argument("out", type=Path)
     parser.add_argument("--only", nargs="+", choices=tables, default=tables)
+    parser.add_argument("--seeds", nargs="+", type=int, default=[0, 1, 2], help="high effort takes the first alone")
+    parser.add_argument("--high", nargs="*", default=[*TASKS, *TERM_LISTS], help="what to run at high effort (all)")
     arguments = parser.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     for name in arguments.only:
-        header, *rows = tables[name](Runs(arguments.shared, arguments.out))
+        header, *rows = tables[name](Runs(arguments.shared, arguments.out, arguments.seeds, arguments.high))
         print(f"\n{name}\n")
         for row in header, ["---"] * len(header), *rows:
             print("|", " | ".join(f"{cell:.1f}" if isinstance(cell, float) else str(cell) for cell in row), "|")

@@ -19,7 +19,7 @@ TASKS = {
     "edam": "",
 }
 REALLY_NEW = "uat", "edam"  # added in later releases; the others' links were hidden at random
-TERM_LISTS = "environment_eurovoc", "science_wordnet", "food_wordnet"
+TERM_LISTS = "environment_eurovoc", "science_eurovoc", "science_wordnet", "science", "food_wordnet", "food"
 
 
 def read(file: Path, **settings: str) -> tuple[Hierarchy, Encoders]:

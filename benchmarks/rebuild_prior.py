@@ -1,6 +1,6 @@
-"""Rebuilds the network weights that ship in the package. Run it whenever a feature changes.
+"""Rebuilds the weights that ship in the package: the networks' after a feature changes, the CNN's after an offset does.
 
-    python -m benchmarks.rebuild_prior SHARED [--wordnet /usr/share/wordnet]
+    python -m benchmarks.rebuild_prior SHARED [--only network guessing cnn adapter] [--wordnet /usr/share/wordnet]
 
 They learn from no vocabulary that the benchmarks use. docs/ranking.md credits the sources.
 """
@@ -12,7 +12,9 @@ from itertools import chain
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import save_file
 
+from benchmarks import prior_adapter
 from benchmarks.placement_tasks import read
 from benchmarks.wordnet_branches import branches, nouns, part
 from ontokom_kg.arrays import Weights
@@ -20,7 +22,8 @@ from ontokom_kg.config import Config
 from ontokom_kg.cores import on_cores
 from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.features.groups import measure
-from ontokom_kg.ranking.scorers import layers, network
+from ontokom_kg.ranking.features.offsets import products
+from ontokom_kg.ranking.scorers import adapter, cnn, layers, network
 from ontokom_kg.ranking.training.episodes import Episode, ask, episodes
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Concept, Encoders, Hierarchy
@@ -28,6 +31,7 @@ from ontokom_kg.vectors.guesser import ENGLISH, LanguageModel
 
 ONTOLOGIES = "pato.obo", "envo-polar.owl", "cl-edit.owl", "schemaorg-30.jsonld", "silknow.ttl"
 THESAURUS = "nasa-thesaurus.xml.gz"
+PRIORS = "network", "guessing", "cnn", "adapter"
 
 Source = tuple[
     Hierarchy, int, int
@@ -108,23 +112,48 @@ def build(file: Path, chosen: Iterable[Source], encoders: Encoders, start: Path 
     network.write(file, list(on_cores(learn, range(network.PRIORS))))
 
 
+def build_cnn(chosen: Iterable[Source], encoders: Encoders) -> None:
+    rng = np.random.default_rng(0)
+    asked = (episode for source in chosen for episode in questions(source, encoders, rng))
+    rows = ((products(shortlist), shortlist.valid, right) for shortlist, right in asked)
+    given, valid, right = map(np.concatenate, zip(*rows, strict=True))
+    print(f"{cnn.PRIOR.name} learns from {len(right):,} questions", flush=True)
+    save_file(cnn.learn(cnn.untrained(given, seed=0), given, valid, right, epochs=4, rate=0.006, seed=0), cnn.PRIOR)
+
+
+def build_adapter(hierarchies: list[Hierarchy], encoders: Encoders) -> None:
+    halves = {name: value.astype(np.float16) for name, value in prior_adapter.train(hierarchies, encoders.text).items()}
+    save_file(halves, adapter.PRIOR, metadata={"encoder": encoders.text.model})
+
+
+def beyond(whole: Hierarchy, parts: list[Hierarchy]) -> Hierarchy:
+    """The concepts that are in none of the parts."""
+    used = {concept.iri for each in parts for concept in each.concepts}
+    return part(whole, [row for row, concept in enumerate(whole.concepts) if concept.iri not in used])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("--wordnet", type=Path, default=Path("/usr/share/wordnet"))
+    parser.add_argument("--only", nargs="+", choices=PRIORS, default=PRIORS)
     arguments = parser.parse_args()
     thesaurus, encoders = read(arguments.shared / "vocabularies" / THESAURUS)
-    published = linked(thesaurus), [linked(read(arguments.shared / "vocabularies" / name)[0]) for name in ONTOLOGIES]
-    wordnet = list(branches(nouns(arguments.wordnet), 150, 1200))
-    build(network.PRIOR, sources(*published, wordnet), encoders)
-    # Guessing is slow, so the second set learns from a part.
-    small = (source for source in sources(*published, wordnet[::3]) if len(source[0].concepts) <= 1200)
-    build(
-        network.GUESSING_PRIOR,
-        small,
-        encoders._replace(guesser=LanguageModel(ENGLISH, Config().cache_folder)),
-        network.PRIOR,
-    )
+    thesaurus = linked(thesaurus)
+    ontologies = [linked(read(arguments.shared / "vocabularies" / name)[0]) for name in ONTOLOGIES]
+    all_nouns = nouns(arguments.wordnet)
+    wordnet = list(branches(all_nouns, 150, 1200))
+    if "network" in arguments.only:
+        build(network.PRIOR, sources(thesaurus, ontologies, wordnet), encoders)
+    if "guessing" in arguments.only:
+        # Guessing is slow, so the second set learns from a part.
+        small = (source for source in sources(thesaurus, ontologies, wordnet[::3]) if len(source[0].concepts) <= 1200)
+        guessing = encoders._replace(guesser=LanguageModel(ENGLISH, Config().cache_folder))
+        build(network.GUESSING_PRIOR, small, guessing, network.PRIOR)
+    if "cnn" in arguments.only:
+        build_cnn(sources(thesaurus, ontologies, wordnet), encoders)
+    if "adapter" in arguments.only:
+        build_adapter([beyond(all_nouns, wordnet), *wordnet, thesaurus, *ontologies], encoders)
 
 
 if __name__ == "__main__":

@@ -41,6 +41,17 @@ class Calibration:
         return np.minimum.accumulate(odds, axis=1)
 
 
+def fit_alone(scores: Floats, right: Bools) -> list[float]:
+    """Logistic weights on `_features` for one scorer of a blend, whose scores are in the blend's order."""
+    usual = np.array(USUAL_WEIGHTS)
+    return logistic(_features(scores).reshape(-1, len(usual)), right.ravel(), usual, FIRMNESS).tolist()
+
+
+def probabilities(scores: Floats, weights: Sequence[float]) -> Floats:
+    """That each candidate is right, going by one scorer and its weights from `fit_alone`."""
+    return sigmoid(_features(scores) @ weights)
+
+
 def _features(scores: Floats) -> Floats:
     """Each score, the log-odds of its share among its rivals, and a constant."""
     share = softmax(scores.astype(np.float64)).clip(LEAST_SHARE, MOST_SHARE)

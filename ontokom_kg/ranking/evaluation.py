@@ -12,7 +12,7 @@ from ontokom_kg.ranking.training.folds import HeldOut
 from ontokom_kg.ranking.training.trainer import Trainer
 from ontokom_kg.types import Encoders, Hierarchy, Progress, quiet
 
-SIMPLE = "nearest", "head"
+SIMPLE = "nearest", "nearest-parent", "head"
 LEVELS = 0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.85, 0.9, 0.95
 
 Row = dict[str, Any]

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 from safetensors import SafetensorError
 
-from ontokom_kg.arrays import Ints, sigmoid
+from ontokom_kg.arrays import Ints
 from ontokom_kg.cores import on_cores
 from ontokom_kg.errors import MissingError
 from ontokom_kg.ranking import doubts, novelty, thresholds
@@ -20,12 +20,11 @@ from ontokom_kg.ranking.ensemble import RERANKED, Ensemble
 from ontokom_kg.ranking.evidence import duplicates, explain
 from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.precision import Curve, Level
-from ontokom_kg.ranking.scorers import scorer_class
 from ontokom_kg.ranking.shortlist import CANDIDATES, in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.types import Candidate, Doubt, Encoders, Hierarchy, Progress, Verdict, quiet
 
-VERSION = 4
+VERSION = 5
 FILE = "ranker.json"
 
 
@@ -84,10 +83,9 @@ class Model:
     ) -> dict[int, list[Candidate]]:
         """The candidates of each concept that has any."""
         shortlist = shortlist_of(index, tree, concepts, max(top, CANDIDATES))
-        best, scores, by_scorer = self.ensemble.score(shortlist, max(top, RERANKED), keep=duplicates(shortlist))
+        best, scores, reported = self.ensemble.score(shortlist, max(top, RERANKED), keep=duplicates(shortlist))
         log_odds = discounted(self.calibration.log_odds(scores), tree.novelty)
         confidences = corrected(log_odds, verdicts)
-        reported = {name: sigmoid(values) for name, values in by_scorer.items() if scorer_class(name).REPORTED}
         evidence, is_duplicate, own_doubts = explain(best), duplicates(best), doubts.of_candidates(best, doubt)
         found: dict[int, list[Candidate]] = {}
         for row, column in np.argwhere(best.valid).tolist():

@@ -11,18 +11,9 @@ from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.ranking import evaluation
 from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.model import Model
-from ontokom_kg.types import Concept, Doubt, Encoders, Hierarchy, Verdict, quiet
+from ontokom_kg.types import Concept, Doubt, Encoders, Hierarchy, Verdict
 from ontokom_kg.vectors.words import WordVectors
-from ontokom_kg.workflows.load.command import opened_file
-from ontokom_kg.workflows.placing.survey import survey
 from tests.ranking.support import terms, train
-from tests.support import EXAMPLE
-
-
-@pytest.fixture(scope="module")
-def given(tmp_path_factory):
-    with opened_file(tmp_path_factory.mktemp("example"), quiet, EXAMPLE) as workspace:
-        return survey(workspace, workspace.read()).hierarchy, workspace.encoders("en")
 
 
 @pytest.fixture(scope="module")
@@ -207,7 +198,7 @@ def test_bad_choices_are_explained(given):
     with pytest.raises(InputError, match="Choose one of: normal, high"):
         train(*given, effort="low")
     with pytest.raises(InputError, match="at least 20 links, and there are 1"):
-        train(terms("oak", "tree", links=[(0, 1)]), given[1], scorer="cnn")
+        train(terms("oak", "tree", links=[(0, 1)]), given[1], scorer="svm")
     with pytest.raises(InputError, match="Link more concepts"):
         evaluation.evaluate(terms("oak", "tree"), given[1])
 
@@ -216,7 +207,7 @@ def test_evaluation_sets_the_scorer_beside_the_simple_ones(given):
     result = evaluation.evaluate(*given, unlinked(given[0]))
     assert 60 < result.expected < 95
     default, *simple = result.scores
-    assert [row["scorer"] for row in result.scores] == ["default", "nearest", "head"]
+    assert [row["scorer"] for row in result.scores] == ["default", "nearest", "nearest-parent", "head"]
     assert all(default["top1_low"] > row["top1_high"] for row in simple)
     assert default["top1_low"] < default["top1"] <= default["mrr"] <= 100
     assert default["concepts"] <= len({child for child, _ in given[0].links})

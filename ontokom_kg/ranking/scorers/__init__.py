@@ -11,7 +11,9 @@ if TYPE_CHECKING:
 SCORERS = {  # a module of this package, and its class
     "network": "network:Network",
     "cnn": "cnn:OffsetCnn",
+    "adapter": "adapter:Adapter",
     "nearest": "nearest:Nearest",
+    "nearest-parent": "nearest:NearestParent",
     "head": "head:HeadWord",
     "synonym": "paper.synonym:SharedNeighbours",
     "offset": "paper.offset:NearestOffset",
@@ -19,27 +21,29 @@ SCORERS = {  # a module of this package, and its class
     "ctree": "paper.ctree:ConditionalTree",
     "paper-cnn": "paper.cnn:PaperCnn",
 }
-BLENDS = {"default": ("network", "cnn")}  # the first scores every candidate, and the others its best few
+# The first scores every candidate, and the others its best few. The weights hold until hidden links say better.
+BLENDS = {"default": {"network": 0.6, "cnn": 0.35, "adapter": 0.35}}
 NAMES = (*BLENDS, *SCORERS)
 
 
-def parts_of(name: str) -> tuple[str, ...]:
-    """The scorers behind a name that a user gave."""
+def parts_of(name: str) -> dict[str, float]:
+    """The scorers behind a name that a user gave, each with its usual weight."""
     if name not in NAMES:
         raise InputError(f"There is no scorer {name!r}. Choose one of: {', '.join(NAMES)}.")
-    return BLENDS.get(name, (name,))
+    return BLENDS.get(name, {name: 1.0})
 
 
 def scorer_class(name: str) -> "type[Scorer]":
     return resolve_name(f"{__name__}.{SCORERS[name]}")
 
 
-def usable_parts(name: str, links: int) -> list[str]:
-    """The scorers behind a name that can learn from so many links, counting one for each linked concept."""
-    first, *others = parts_of(name)
-    if links < scorer_class(first).MIN_LINKS:
+def usable_parts(name: str, links: int) -> dict[str, float]:
+    """The same as `parts_of`, if they can learn from so many links, counting one for each linked concept."""
+    parts = parts_of(name)
+    needed = max(scorer_class(part).MIN_LINKS for part in parts)
+    if links < needed:
         raise InputError(
-            f"The scorer {name!r} learns from at least {scorer_class(first).MIN_LINKS} links, and there are {links}. "
+            f"The scorer {name!r} learns from at least {needed} links, and there are {links}. "
             "Use the default scorer, which needs none."
         )
-    return [first, *(other for other in others if links >= scorer_class(other).MIN_LINKS)]
+    return parts

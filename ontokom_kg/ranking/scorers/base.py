@@ -22,7 +22,6 @@ class TrainingSet:
     index: ConceptIndex
     links: Ints  # rows of child, parent
     episodes: Sequence[Episode]
-    alone: bool = False  # no other scorer scores beside it
 
     def wrong_pairs(self) -> Ints:
         """Concepts with their wrong candidates. Against random pairs one learns only which words look like parents."""
@@ -37,7 +36,7 @@ class Scorer(ABC):
     """Scores candidate parents. It holds no concept numbers, since those change."""
 
     MIN_LINKS: ClassVar[int] = 0
-    REPORTED: ClassVar[bool] = False  # its scores are log-odds, which a candidate shows as a probability
+    REPORTED: ClassVar[bool] = False  # a candidate shows this scorer's own probability
 
     @classmethod
     @abstractmethod

@@ -1,118 +1,86 @@
-"""The paper's offset CNN: reads `parent - child` as a grey image and says whether the pair is a link.
+"""The offset CNN that ranks. It is pretrained on other vocabularies, and adapted to this one.
 
-Two layers of convolution and max-pooling and a dense layer, as in LeNet.
+Its input has a channel for each offset, and a position for each of the encoder's dimensions. Filters of width one mix
+the channels. Their outputs are squared, pooled over all positions, and passed in logarithms to two dense layers.
+
+The pooled square of a filter `k` is `kᵀ G k`, where G holds the channels' dot products. So G is computed once for each
+pair, and no step of training has to go over the positions again.
 """
 
-from collections.abc import Callable
 from math import isqrt
-from typing import NamedTuple, Self
+from pathlib import Path
+from types import ModuleType
+from typing import Self
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
+from safetensors.numpy import load_file
 
 from ontokom_kg.arrays import Bools, Floats, Ints, Weights
+from ontokom_kg.cores import on_cores
+from ontokom_kg.ranking.features.offsets import products
 from ontokom_kg.ranking.scorers.base import ArrayScorer, TrainingSet
+from ontokom_kg.ranking.scorers.layers import BASE_LOG_ODDS, PADDING_PENALTY, activation, ranking_loss
 from ontokom_kg.ranking.shortlist import Shortlist
 from ontokom_kg.ranking.training.descent import Tensor, batches, descend, xavier
 
-MAX_PAIRS = 3000
-KERNEL, POOL = 3, 2  # the side of a filter, and of what is pooled
-LEAST_SIDE = 10  # of an image, for both layers to leave a pixel
-PART = 128  # images that are scored at once
-
-
-class Settings(NamedTuple):
-    epochs: int
-    batch: int
-    rate: float
-    nesterov: bool
-    widths: tuple[int, int, int]  # the filters of each convolution, and the dense layer
-    decay: float = 5e-4
-
-
-PAPER = Settings(epochs=30, batch=200, rate=0.01, nesterov=True, widths=(20, 50, 500))
-QUICK = Settings(epochs=3, batch=100, rate=0.01, nesterov=False, widths=(6, 12, 32))  # beside the network
-ALONE = Settings(epochs=20, batch=100, rate=0.005, nesterov=False, widths=(8, 16, 64))
-
-
-def fit_offsets(offsets: Floats, linked: Bools, seed: int = 0, settings: Settings = PAPER) -> Weights:
-    """Learn to tell the offsets of links from those of other pairs."""
-    import torch
-    from torch.nn.functional import binary_cross_entropy_with_logits, conv2d, max_pool2d
-
-    rng = np.random.default_rng(seed)
-    scale = np.array(1 / (offsets.std() + 1e-6), np.float32)
-    images, answers = torch.tensor(_images(offsets * scale)), torch.tensor(linked, dtype=torch.float32)
-    side = _after_layer(_after_layer(images.shape[1]))
-    first, second, hidden = settings.widths
-    sizes = {
-        "conv0": (KERNEL**2, first),
-        "conv1": (KERNEL**2 * first, second),
-        "dense": (side**2 * second, hidden),
-        "out": (hidden, 1),
-    }
-    start = {name: xavier(rng, *size) for name, size in sizes.items()}
-    start |= {f"{name}_bias": np.zeros(size[1], np.float32) for name, size in sizes.items()}
-
-    def convolve(x: Tensor, kernel: Tensor) -> Tensor:
-        maps = conv2d(x.permute(0, 3, 1, 2), kernel.T.reshape(kernel.shape[1], -1, KERNEL, KERNEL))
-        return max_pool2d(maps, POOL).permute(0, 2, 3, 1)
-
-    def loss(weights: dict[str, Tensor], batch: Ints) -> Tensor:
-        return binary_cross_entropy_with_logits(_forward(weights, images[batch], convolve), answers[batch])
-
-    steps = batches(rng, len(offsets), settings.batch, settings.epochs)
-    weights = descend(start, loss, steps, settings.rate, nesterov=settings.nesterov, decay=settings.decay)
-    return weights | {"scale": scale}
-
-
-def predict_offsets(weights: Weights, offsets: Floats) -> Floats:
-    """The log-odds that each offset is a link's."""
-    parts = np.array_split(offsets, 1 + len(offsets) // PART)
-    return np.concatenate([_forward(weights, _images(part * weights["scale"]), _convolve) for part in parts])
+PRIOR = Path(__file__).with_name("cnn.safetensors")
+FILTERS, HIDDEN = 96, 48
+LEAST_POWER = 0.05  # added before the logarithm
+BATCH = 32
+EPOCHS, RATE = 3, 0.003
 
 
 class OffsetCnn(ArrayScorer):
-    MIN_LINKS = 20
     REPORTED = True
 
     @classmethod
     def fit(cls, data: TrainingSet, seed: int) -> Self:
-        rng = np.random.default_rng(seed)
-        links, others = rng.permutation(data.links)[: MAX_PAIRS // 2], data.wrong_pairs()
-        child, parent = np.concatenate([links, others[rng.permutation(len(others))[: len(links)]]]).T
-        texts = data.index.texts
-        offsets, linked = texts[parent] - texts[child], np.arange(len(child)) < len(links)
-        return cls(fit_offsets(offsets, linked, seed, ALONE if data.alone else QUICK))
+        prior = load_file(PRIOR)
+        if not data.episodes:
+            return cls(prior)
+        given = np.concatenate(list(on_cores(lambda episode: episode.shortlist.once(products), data.episodes)))
+        valid = np.concatenate([episode.shortlist.valid for episode in data.episodes])
+        right = np.concatenate([episode.right for episode in data.episodes])
+        return cls(learn(prior, given, valid, right, epochs=EPOCHS, rate=RATE, seed=seed))
 
     def score(self, shortlist: Shortlist) -> Floats:
-        texts = shortlist.index.texts
-        offsets = texts[shortlist.parents] - texts[shortlist.concepts, None]
-        return predict_offsets(self.weights, offsets.reshape(-1, texts.shape[1])).reshape(shortlist.parents.shape)
+        return forward(np, self.weights, shortlist.once(products).astype(np.float32))
 
 
-def _after_layer(side: int) -> int:
-    return (side - KERNEL + 1) // POOL
+def untrained(given: Floats, seed: int) -> Weights:
+    """Random weights for as many channels as gave these products."""
+    rng, channels = np.random.default_rng(seed), isqrt(2 * given.shape[-1])
+    sizes = {"dense0": (FILTERS, HIDDEN), "dense1": (HIDDEN, HIDDEN), "out": (HIDDEN, 1)}
+    return {
+        "filters": rng.normal(0, channels**-0.5, (channels, FILTERS)).astype(np.float32),
+        **{name: xavier(rng, *size) for name, size in sizes.items()},
+        **{f"{name}_bias": np.zeros(size[1], np.float32) for name, size in sizes.items()},
+    }
 
 
-def _images(offsets: Floats) -> Floats:
-    """Each offset as a square, padded with zeros to a side that both layers use whole."""
-    side = max(LEAST_SIDE, isqrt(offsets.shape[1] - 1) + 1)
-    side += (2 - side) % 4
-    return np.pad(offsets.astype(np.float32), ((0, 0), (0, side * side - offsets.shape[1]))).reshape(-1, side, side, 1)
+def learn(start: Weights, given: Floats, valid: Bools, right: Bools, *, epochs: int, rate: float, seed: int) -> Weights:
+    """Trains on the products of each concept's candidates, so that a right one comes first."""
+    import torch
+
+    def loss(weights: dict[str, Tensor], batch: Ints) -> Tensor:
+        inputs, real, answers = (torch.from_numpy(array[batch]).float() for array in (given, valid, right))
+        scores = forward(torch, weights, inputs) - PADDING_PENALTY * (1 - real)
+        return ranking_loss(scores, answers, real)
+
+    steps = batches(np.random.default_rng(seed), len(right), BATCH, epochs)
+    return descend(dict(sorted(start.items())), loss, steps, rate)
 
 
-def _forward(weights: dict[str, Tensor], x: Tensor, convolve: Callable[[Tensor, Tensor], Tensor]) -> Tensor:
-    for layer in ("conv0", "conv1"):
-        x = (convolve(x, weights[layer]) + weights[f"{layer}_bias"]).clip(min=0)
-    x = (x.reshape(len(x), len(weights["dense"])) @ weights["dense"] + weights["dense_bias"]).clip(min=0)
-    return (x @ weights["out"] + weights["out_bias"])[:, 0]
+def forward(xp: ModuleType, weights: dict[str, Tensor], given: Tensor) -> Tensor:
+    """The log-odds of a link, from the channels' products. `xp` is NumPy or torch."""
+    power = pooled_squares(xp, weights["filters"], given)
+    hidden = activation(xp, xp.log(power.clip(min=0) + LEAST_POWER) @ weights["dense0"] + weights["dense0_bias"])
+    hidden = hidden + activation(xp, hidden @ weights["dense1"] + weights["dense1_bias"])
+    return (hidden @ weights["out"] + weights["out_bias"])[..., 0] + BASE_LOG_ODDS
 
 
-def _convolve(x: Floats, kernel: Floats) -> Floats:
-    """A 3 by 3 convolution, then 2 by 2 max-pooling."""
-    by_pixel = np.ascontiguousarray(x.transpose(1, 2, 3, 0))  # with the batch last, windows are copied in long runs
-    windows = np.moveaxis(sliding_window_view(by_pixel, (KERNEL, KERNEL), axis=(0, 1)), 3, -1)
-    maps = kernel.T @ windows.reshape(*windows.shape[:2], len(kernel), len(x))
-    maps = np.maximum(maps[::2], maps[1::2])
-    return np.maximum(maps[:, ::2], maps[:, 1::2]).transpose(3, 0, 1, 2)
+def pooled_squares(xp: ModuleType, filters: Tensor, given: Tensor) -> Tensor:
+    """Each filter's squared output, summed over the positions."""
+    first, second = np.triu_indices(len(filters))
+    times = xp.asarray(np.where(first == second, 1, 2).astype(np.float32))  # G is symmetric, and half of it is given
+    return given @ (filters[first] * filters[second] * times[:, None])

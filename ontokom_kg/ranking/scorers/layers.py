@@ -1,4 +1,4 @@
-"""The default network's layers, and its loss.
+"""The default network's layers, and the loss that it shares with the CNN.
 
 One hidden layer screens all candidates. The best few then pass messages, each hearing from its parents, children and
 siblings among them, which helps to choose between a concept and the one just above it.
@@ -48,17 +48,12 @@ def untrained(features: Floats, seed: int) -> Weights:
 def learn(
     start: Weights, given: Inputs, right: Bools, *, epochs: int, rate: float, seed: int, dropout: float = 0
 ) -> Weights:
-    """Trains towards two aims: a right candidate comes first, and each score is the log-odds of being right."""
+    """Trains the scores, and with less weight those of the screening."""
     import torch
-    from torch.nn.functional import binary_cross_entropy_with_logits
 
     fixed = {name: start[name] for name in ("mean", "deviation")}
     constants = {name: torch.tensor(value) for name, value in fixed.items()}
     rng, mean = np.random.default_rng(seed), constants["mean"]
-
-    def cross_entropy(scores: Tensor, answers: Tensor) -> Tensor:
-        """For each concept, minus the log of the softmax's share for its right candidates."""
-        return scores.logsumexp(1) - (scores - WRONG_PENALTY * (1 - answers)).logsumexp(1)
 
     def loss(weights: dict[str, Tensor], batch: Ints) -> Tensor:
         features, links, valid, answers = (torch.from_numpy(array[batch]).float() for array in (*given, right))
@@ -66,13 +61,28 @@ def learn(
             dropped = torch.from_numpy(rng.random((len(batch), 1, len(mean))) < dropout)
             features = torch.where(dropped, mean, features)
         scores, screened = forward(torch, weights | constants, Inputs(features, links, valid))
-        missed, missed_early = cross_entropy(scores, answers), cross_entropy(screened, answers)
-        odds = binary_cross_entropy_with_logits(scores, answers, valid, reduction="sum")
-        answerable = answers.amax(1)
-        return ((missed + SCREEN_LOSS * missed_early) @ answerable + ODDS_LOSS * odds) / len(batch)
+        return ranking_loss(scores, answers, valid) + SCREEN_LOSS * _cross_entropy(screened, answers)
 
     steps = batches(rng, len(right), BATCH, epochs)
     return fixed | descend({name: start[name] for name in sorted(start.keys() - fixed)}, loss, steps, rate)
+
+
+def ranking_loss(scores: Tensor, answers: Tensor, valid: Tensor) -> Tensor:
+    """It has two aims: a right candidate comes first, and each score is the log-odds of being right."""
+    from torch.nn.functional import binary_cross_entropy_with_logits
+
+    odds = binary_cross_entropy_with_logits(scores, answers, valid, reduction="sum")
+    return _cross_entropy(scores, answers) + ODDS_LOSS * odds / len(scores)
+
+
+def _cross_entropy(scores: Tensor, answers: Tensor) -> Tensor:
+    """Minus the log of the softmax's share for the right candidates, as a mean. A concept without any counts 0."""
+    missed = scores.logsumexp(1) - (scores - WRONG_PENALTY * (1 - answers)).logsumexp(1)
+    return missed @ answers.amax(1) / len(scores)
+
+
+def activation(xp: ModuleType, x: Tensor) -> Tensor:
+    return x * (1 + xp.tanh(x))
 
 
 def forward(xp: ModuleType, weights: dict[str, Tensor], given: Inputs) -> tuple[Tensor, Tensor]:
@@ -83,12 +93,9 @@ def forward(xp: ModuleType, weights: dict[str, Tensor], given: Inputs) -> tuple[
     def dense(name: str, *parts: Tensor) -> Tensor:
         return xp.concatenate(parts, axis=-1) @ weights[name] + weights[f"{name}_bias"]
 
-    def activation(x: Tensor) -> Tensor:
-        return x * (1 + xp.tanh(x))
-
     screen = weights["screen"] / deviation[:, None]  # standardising the weights is cheaper than the features
     screen_bias = weights["screen_bias"] - mean @ screen
-    screened = dense("screen_out", activation(features @ screen + screen_bias))[..., 0]
+    screened = dense("screen_out", activation(xp, features @ screen + screen_bias))[..., 0]
     screened = screened + BASE_LOG_ODDS - PADDING_PENALTY * (1 - valid)
 
     row = xp.arange(len(features))[:, None]
@@ -98,12 +105,12 @@ def forward(xp: ModuleType, weights: dict[str, Tensor], given: Inputs) -> tuple[
     up = links[row[..., None], best[:, :, None], best[:, None, :]]
     down = up.swapaxes(1, 2)
     siblings = (up @ (down @ share) - up.sum(axis=2, keepdims=True) * share).clip(max=1)
-    hidden = activation(dense("enter", (features[row, best] - mean) / deviation, share))
+    hidden = activation(xp, dense("enter", (features[row, best] - mean) / deviation, share))
     for layer in range(MESSAGE_LAYERS):
         message = hidden * share
         from_all = xp.broadcast_to(message.sum(axis=1, keepdims=True), hidden.shape)
         heard = down @ message, up @ message, from_all, siblings, share
-        hidden = hidden + activation(dense(f"message{layer}", hidden, *heard))
+        hidden = hidden + activation(xp, dense(f"message{layer}", hidden, *heard))
     change = xp.zeros_like(screened)
     change[row, best] = dense("out", hidden)[..., 0]
     return screened + change * valid, screened

@@ -40,7 +40,7 @@ def episodes(index: ConceptIndex, tree: Tree, count: int, passes: int, rng: np.r
     most = ceil(count / len(NOVELTIES))
     for chosen, novelty in zip(groups, cycle(NOVELTIES)):
         rest, hidden = hide(tree, chosen, novelty, rng)
-        asked = rng.permutation(hidden)[: min(count, most)]
+        asked = rng.permutation(hidden[index.askable[hidden]])[: min(count, most)]
         yield from ask(index, rest, asked, tree)
         count -= len(asked)
         if not count:

@@ -4,15 +4,15 @@ Every hidden link is then looked for by scorers that never saw its concept's lin
 calibrate the confidence and measure precision; new concepts get the mean of all folds.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ontokom_kg.arrays import Bools, Floats, Ints, largest
 from ontokom_kg.cores import on_cores
-from ontokom_kg.ranking.calibration import logistic
-from ontokom_kg.ranking.ensemble import RERANKED, Ensemble, Members, blended, rerank
+from ontokom_kg.ranking.calibration import USUAL_WEIGHTS, fit_alone, logistic
+from ontokom_kg.ranking.ensemble import RERANKED, Ensemble, Members, blended, by_scorer, rerank
 from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.scorers import scorer_class
 from ontokom_kg.ranking.scorers.base import FrozenScorer, Scorer, TrainingSet
@@ -48,9 +48,15 @@ class _Answers(NamedTuple):
 
 
 def cross_fit(
-    names: Sequence[str], index: ConceptIndex, tree: Tree, episodes: Sequence[Episode], seed: int, progress: Progress
+    usual: Mapping[str, float],
+    index: ConceptIndex,
+    tree: Tree,
+    episodes: Sequence[Episode],
+    seed: int,
+    progress: Progress,
 ) -> tuple[Ensemble, HeldOut]:
-    linked = np.flatnonzero(tree.parents)
+    """`usual` names the scorers, each with the weight that its own in the blend starts from."""
+    names, linked = list(usual), np.flatnonzero(tree.parents)
     fold_of = np.full(tree.size, -1)
     fold_of[linked] = np.random.default_rng(seed).permutation(len(linked)) % FOLDS
     frozen = {name: kind() for name in names if issubclass(kind := scorer_class(name), FrozenScorer)}
@@ -58,7 +64,7 @@ def cross_fit(
     def fit(fold: int) -> tuple[dict[str, Scorer], list[_Answers]]:
         held = fold_of == fold
         links = tree.links[~held[tree.links[:, 0]]]
-        data = TrainingSet(index, links, _asking_for(episodes, ~held), alone=len(names) == 1)
+        data = TrainingSet(index, links, _asking_for(episodes, ~held))
         fitted = {name: frozen.get(name) or scorer_class(name).fit(data, seed * FOLDS + fold) for name in names}
         members = {name: [scorer] for name, scorer in fitted.items()}
         return fitted, [_answer(members, episode) for episode in _asking_for(episodes, held)]
@@ -70,19 +76,25 @@ def cross_fit(
         answers += found
         progress("Training", len(folds), FOLDS)
     concepts, parts, valid, right = map(np.concatenate, zip(*answers, strict=True))
-    blend = _fit_blend(parts[valid], right[valid])
+    blend = _fit_blend(parts[valid], right[valid], list(usual.values()))
     scores = blended(parts, blend, valid)
     order = largest(scores, RERANKED)
     held_out = HeldOut(concepts, np.take_along_axis(scores, order, 1), np.take_along_axis(right, order, 1))
     members: Members = {name: [frozen[name]] if name in frozen else [fold[name] for fold in folds] for name in names}
-    return Ensemble(members, dict(zip(names, blend.tolist(), strict=True))), held_out
+    alone = by_scorer(names, parts, valid)
+    reported = {name: fit_alone(alone[name], right) for name in names if scorer_class(name).REPORTED}
+    return Ensemble(members, dict(zip(names, blend.tolist(), strict=True)), reported), held_out
 
 
-def without_episodes(name: str, index: ConceptIndex, tree: Tree, seed: int) -> Ensemble:
-    """One scorer, for a tree with too few links to hide any."""
-    kind, data = scorer_class(name), TrainingSet(index, tree.links, episodes=[])
-    folds = 1 if issubclass(kind, FrozenScorer) else FOLDS
-    return Ensemble({name: [kind.fit(data, seed * FOLDS + fold) for fold in range(folds)]}, {name: 1.0})
+def without_episodes(usual: Mapping[str, float], index: ConceptIndex, tree: Tree, seed: int) -> Ensemble:
+    """The scorers with their usual weights, for a tree with too few links to hide any."""
+    data, members = TrainingSet(index, tree.links, episodes=[]), {}
+    for name in usual:
+        kind = scorer_class(name)
+        folds = 1 if issubclass(kind, FrozenScorer) else FOLDS
+        members[name] = [kind.fit(data, seed * FOLDS + fold) for fold in range(folds)]
+    reported = {name: list(USUAL_WEIGHTS) for name in usual if scorer_class(name).REPORTED}
+    return Ensemble(members, dict(usual), reported)
 
 
 def _asking_for(episodes: Sequence[Episode], concepts: Bools) -> list[Episode]:
@@ -96,9 +108,9 @@ def _answer(members: Members, episode: Episode) -> _Answers:
     return _Answers(episode.shortlist.concepts, parts, valid, right)
 
 
-def _fit_blend(parts: Floats, right: Bools) -> Floats:
-    """A weight for each scorer, starting from the first alone."""
+def _fit_blend(parts: Floats, right: Bools, usual: Sequence[float]) -> Floats:
+    """A weight for each scorer, drawn towards its usual one."""
     with_bias = np.column_stack([parts, np.ones(len(parts))])
-    blend = logistic(with_bias, right, prior=np.eye(with_bias.shape[1])[0], firmness=1)[:-1]
+    blend = logistic(with_bias, right, prior=np.array([*usual, 0]), firmness=1)[:-1]
     blend[0] = max(blend[0], LEAST_FIRST_WEIGHT)
     return blend

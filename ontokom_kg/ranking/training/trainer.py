@@ -62,11 +62,11 @@ class Trainer:
     def train(self, scorer: str = "default") -> tuple[Model, HeldOut | None]:
         """The model, and its answers for hidden links that it had not seen, if there are links enough for any."""
         linked = int(np.count_nonzero(self.tree.parents))
-        names, unmeasured = usable_parts(scorer, linked), why_unmeasured(self.hierarchy)
+        parts, unmeasured = usable_parts(scorer, linked), why_unmeasured(self.hierarchy)
         if linked < MIN_LINKED:
-            ensemble = without_episodes(names[0], self.index, self.tree, self.seed)
+            ensemble = without_episodes(parts, self.index, self.tree, self.seed)
             return Model(ensemble, Calibration(), curve=[], unmeasured=unmeasured), None
-        ensemble, held_out = cross_fit(names, self.index, self.tree, self.episodes, self.seed, self.progress)
+        ensemble, held_out = cross_fit(parts, self.index, self.tree, self.episodes, self.seed, self.progress)
         checked = held_out.rows(~np.isin(held_out.concepts, list(self.hierarchy.unmeasured)))
         calibration = Calibration.fit(checked.scores, checked.right)
         return Model(ensemble, calibration, _curve(calibration, checked), unmeasured), checked

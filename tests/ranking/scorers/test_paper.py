@@ -3,7 +3,7 @@ import pytest
 from sklearn.svm import SVC
 
 from ontokom_kg.ranking.model import Model
-from ontokom_kg.ranking.scorers.paper import classifiers, ctree, svm, synonym
+from ontokom_kg.ranking.scorers.paper import classifiers, cnn, ctree, svm, synonym
 from ontokom_kg.ranking.shortlist import shortlist_of
 from ontokom_kg.ranking.training.trainer import Trainer
 from ontokom_kg.types import Concept, Encoders, Hierarchy
@@ -42,7 +42,7 @@ def first_choices(scorer, folder):
     return np.array([best.parent for (best,) in ranked])
 
 
-@pytest.mark.parametrize("scorer", ["synonym", "offset", "svm", "paper-cnn"])
+@pytest.mark.parametrize("scorer", ["synonym", "offset", "svm", "paper-cnn", "cnn", "nearest-parent"])
 def test_each_scorer_puts_the_parent_first(scorer, tmp_path):
     assert np.sum(first_choices(scorer, tmp_path) == np.arange(PARENTS)) >= PARENTS - 1
 
@@ -73,6 +73,15 @@ def test_a_category_gets_its_own_classifier_only_with_links_enough():
 
     shortlist = shortlist_of(trainer.index, trainer.tree, np.array([228, 230]))
     assert Counting.fit(data, 0).score(shortlist)[:, 0].tolist() == [144, 216]
+
+
+@pytest.mark.parametrize("dimension", [50, 384])
+def test_the_papers_cnn_learns_a_direction(dimension):
+    rng = np.random.default_rng(0)
+    linked = rng.random(900) < 0.5
+    offsets = rng.normal(size=(900, dimension)) + 0.7 * linked[:, None] * rng.normal(size=dimension)
+    weights = cnn.fit_offsets(offsets[:600], linked[:600])
+    assert np.mean((cnn.predict_offsets(weights, offsets[600:]) > 0) == linked[600:]) > 0.85
 
 
 def test_the_saved_svm_decides_as_scikit_learn_does():

@@ -6,8 +6,8 @@ import numpy as np
 
 from ontokom_kg.arrays import Floats, pick, spread
 from ontokom_kg.ranking.features.concepts import ConceptIndex
-from ontokom_kg.ranking.scorers.base import FrozenScorer
-from ontokom_kg.ranking.shortlist import BARRED, CELLS, Shortlist
+from ontokom_kg.ranking.scorers.nearest import NearestParent, to_neighbours
+from ontokom_kg.ranking.shortlist import CELLS, Shortlist
 
 NEAREST = 10
 SHARED = 2  # the shared-neighbour rule: so many children must have the concept among their nearest
@@ -22,20 +22,12 @@ def radius(vectors: Floats) -> Floats:
     return np.concatenate([np.partition(part @ vectors.T, place, axis=1)[:, place] for part in parts]) - 1e-6
 
 
-class SharedNeighbours(FrozenScorer):
-    MIN_LINKS = 1
-
+class SharedNeighbours(NearestParent):
     def score(self, shortlist: Shortlist) -> Floats:
         """The similarity to the parent's nearest child, plus 1 where the shared-neighbour rule holds."""
         index, tree, neighbours = shortlist.index, shortlist.tree, shortlist.neighbours
         if index not in _radii:
             _radii[index] = radius(index.texts)
-        similarity = np.einsum("rd,rnd->rn", index.texts[shortlist.concepts], index.texts[neighbours])
-        similarity[shortlist.nearness == BARRED] = -1
-        votes = pick(
-            spread(neighbours, similarity >= _radii[index][neighbours], tree.size) @ tree.up, shortlist.parents
-        )
-        nearest = np.zeros(shortlist.parents.shape, np.float32)
-        for neighbour, nearness in zip(neighbours.T, similarity.T, strict=True):
-            nearest = np.maximum(nearest, pick(tree.up[neighbour], shortlist.parents) * nearness[:, None])
-        return nearest + (votes >= SHARED)
+        among_nearest = to_neighbours(shortlist) >= _radii[index][neighbours]
+        votes = pick(spread(neighbours, among_nearest, tree.size) @ tree.up, shortlist.parents)
+        return super().score(shortlist) + (votes >= SHARED)
