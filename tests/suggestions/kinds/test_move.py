@@ -2,9 +2,10 @@ import pytest
 
 from ontokom_kg import CheckError, InputError
 from ontokom_kg.graph.names import SKOS
+from ontokom_kg.graph.reasons import Reason
 from ontokom_kg.workflows.review.decisions import choosing, decide
 from tests.suggestions.kinds.story import ANIMALS, add_terms, foreseen, now, ours, parents, queue, statuses
-from tests.support import EX, stored, turtle, workspace
+from tests.support import EX, concepts, linking, stored, turtle, workspace
 
 FROM_FISH = {"old": EX + "fish"}
 
@@ -28,7 +29,7 @@ def test_two_moves_cannot_close_a_cycle(animals):
         animals.review_move("mammal", "trout")
 
 
-def test_nor_can_two_reviewers_at_once(animals):
+def test_two_reviewers_cannot_close_a_cycle_at_once(animals):
     seen = now(animals)
     animals.review_move("fish", "dog")
     with workspace(animals) as it:
@@ -146,3 +147,21 @@ def test_apply_makes_no_cycle_out_of_half_of_the_moves(animals, master):
     animals.review_move("fish", "orca")
     with pytest.raises(CheckError, match="cycle"):
         animals.apply(master)
+
+
+def test_a_link_that_was_planned_before_a_move_closes_no_cycle(project, tmp_path):
+    project.load(turtle(tmp_path, ANIMALS + concepts("creature")))
+    seen = now(project)
+    project.review_move("fish", "creature")
+    with workspace(project) as it:
+        outcome = it.commit(seen, linking(("creature", "trout")))
+    assert [s.held.reason for s in outcome.blocked] == [Reason.CYCLE] and not ours(project)
+
+
+def test_a_merge_waits_with_the_moves_away_from_its_concept(animals, master):
+    add_terms(animals, "dolphin,,")
+    animals.review_move("orca", "dolphin")
+    animals.review_merge("whale", "cetacean")
+    assert 'Left the merge of "whale"' in animals.apply(master).notes[0]
+    animals.review_accept("dolphin", "cetacean")
+    assert animals.apply(master).summary["changes"] == 3
