@@ -17,8 +17,9 @@ from ontokom_kg.ranking.ensemble import INVALID
 from ontokom_kg.ranking.training.folds import FOLDS
 
 SHIPPED = Path(__file__).with_name("shipped")
-HIDDEN, BATCH = 48, 32
-EPOCHS, MOST_STEPS, RATE = 8, 500, 0.004
+HIDDEN = 48
+BATCH, LEAST_CANDIDATES = 32, 128  # cases in a step, or more if they have too few candidates
+EPOCHS, MOST_STEPS, RATE = 16, 500, 0.004
 DROPOUT = 0.1  # of the features, since which of them hold differs between vocabularies
 DECAY = 0.1  # towards the weights that learning started from
 MOMENTUM, SMOOTHING = 0.9, 0.99  # Adam's
@@ -88,10 +89,11 @@ class Learner:
             return self
         rng, inputs = np.random.default_rng(seed), self._inputs(cases)
         fold_of = rng.integers(FOLDS, size=cases.concepts.max() + 1)[cases.concepts]
+        size = max(BATCH, LEAST_CANDIDATES // cases.valid.shape[1])
         networks, held_out = [], np.zeros(cases.valid.shape, np.float32)
         for fold, start in enumerate(self.networks):
             seen = np.flatnonzero(fold_of != fold)
-            batches = rng.choice(seen, (min(steps, 1 + EPOCHS * len(seen) // BATCH), BATCH))
+            batches = rng.choice(seen, (min(steps, 1 + EPOCHS * len(seen) // size), size))
             networks.append(_learn(start, inputs, cases, batches, rng))
             held_out[fold_of == fold] = _forward(networks[-1], inputs[fold_of == fold])[0]
         scores, order = _sorted(held_out, cases.valid)

@@ -112,7 +112,7 @@ def _features(links: slips.Tried, whole: Tree, above: csr_array) -> Features:
     index, tree, concept = shortlist.index, shortlist.tree, shortlist.concepts
     rows, meanings, own = np.arange(len(concept)), index.meanings, index.meanings[shortlist.concepts]
     best = shortlist.parents[rows, rival_scores.argmax(axis=1)]
-    rivals = spread(shortlist.parents, softmax(rival_scores), tree.size)
+    rivals = spread(shortlist.parents, softmax(rival_scores) * (rival_scores > INVALID), tree.size)
     near = spread(shortlist.neighbours, softmax(shortlist.nearness / SOFT), tree.size)
     others = spread(shortlist.parents, beside, tree.size)
     family = mean_of(tree.down, meanings, parent)

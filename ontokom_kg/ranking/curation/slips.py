@@ -16,7 +16,7 @@ from ontokom_kg.ranking.shortlist import Shortlist, in_parts, shortlist_of
 from ontokom_kg.ranking.tree import Tree
 
 ROUNDS, NOVELTY = 12, 0.05  # so that most of the tree stands while some links are hidden
-WIDTH = 32  # candidates, with the present and the planted parents
+LISTED, WIDTH = 26, 30  # candidates, without and with the present and the planted parents
 MOST_PARENTS = 8  # of one concept, that are doubted
 MOST_PLANTED = 4000  # concepts, each of which gets a wrong parent close by and one from anywhere
 STEPS_UP = 2, 2, 3  # from a concept to the ancestor under which a slip close by ends: at an uncle, or further off
@@ -68,7 +68,7 @@ def _close_by(tree: Tree, concept: int, rng: np.random.Generator) -> int:
 def tried(model: Model, index: ConceptIndex, tree: Tree, slips: Ints, rest: Tree, concepts: Ints) -> Tried:
     """The links of these concepts, which `rest` lacks. A present parent is scored however absurd it is."""
     own, slips = largest(tree.up[concepts].toarray(), MOST_PARENTS), slips[concepts]
-    found = shortlist_of(index, rest, concepts, WIDTH)
+    found = shortlist_of(index, rest, concepts, LISTED)
     parents = np.hstack([own, slips.clip(min=0), found.parents])
     valid = np.hstack([cell(tree.up, concepts[:, None], own) > 0, slips != NOBODY, found.valid])
     valid &= ~np.tril((parents[:, :, None] == parents[:, None, :]) & valid[:, None, :], -1).any(axis=2)  # repeats
@@ -85,6 +85,8 @@ def tried(model: Model, index: ConceptIndex, tree: Tree, slips: Ints, rest: Tree
     replaced = (np.random.default_rng(concepts[0]).random(is_present.shape) * is_present).argmax(axis=1)
     beside = is_present[row]
     beside[link, np.where(is_planted, replaced[row], column)] = False
-    rivals = np.where(beside, INVALID, scores[row])
+    # What was only put on the list is no rival: a real slip does not come with its right parent beside it.
+    is_listed = ((parents[:, :, None] == found.parents[:, None]) & found.valid[:, None]).any(axis=2)
+    rivals = np.where(beside | ~is_listed[row], INVALID, scores[row])
     rivals[link, column] = INVALID
     return Tried(shortlist.rows(row), parents[row, column], scores[row, column], is_planted, beside, rivals)
