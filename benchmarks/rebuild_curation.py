@@ -26,7 +26,6 @@ from ontokom_kg.ranking.training.trainer import Trainer
 from ontokom_kg.ranking.tree import Tree
 
 QUESTIONS = "merge", "move", "position", "relate"
-STEPS = 1500
 
 
 class Sources:
@@ -69,7 +68,7 @@ def main() -> None:
     for question in arguments.questions:
         cases = Cases.joined(list(getattr(sources, question)()))
         print(f"{question} learns from {len(cases.concepts):,} cases", flush=True)
-        learner = Learner.untrained(cases).adapted(cases, steps=STEPS)
+        learner = Learner.untrained(cases).adapted(cases)
         (SHIPPED / f"{question}.safetensors").write_bytes(learner.saved())
 
 

@@ -92,4 +92,5 @@ def _relations(curator: Curator, least: float, top: int) -> Iterator[Suggestion]
 
 def _row(now: Snapshot, s: Suggestion) -> tuple[Any, ...]:
     concept, old, target = ((iri, iri and now.label(iri)) for iri in (s.concept, s.old, s.target))
-    return s.kind, *concept, *old, s.relation, *target, round(s.confidence, DECIMALS), s.evidence
+    relation = s.relation if s.kind == "relate" else ""
+    return s.kind, *concept, *old, relation, *target, round(s.confidence, DECIMALS), s.evidence

@@ -106,7 +106,10 @@ def _namesakes(merges: Merges, concepts: set[int]) -> Iterator[Finding]:
         if sort := sorts.get((concept, other)):
             is_label, apart = sort
             before = slip_odds(seen[sort], size, AMONG_PLACED * (KEPT_APART if apart else 1))
-            confidence = probability(before * NAMESAKE_WEIGHTS[is_label, bool(apart)])
+            weight = NAMESAKE_WEIGHTS[is_label, bool(apart)]
+            if not is_label and " " not in label and label.casefold() != name.casefold():
+                weight *= KEPT_APART  # thesauri tell "Play" from "Plays" on purpose
+            confidence = probability(before * weight)
             evidence += [f"but {apart}"] if apart else []
         yield Finding(concept, other, confidence, tuple(evidence))
 

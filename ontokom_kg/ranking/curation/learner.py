@@ -19,7 +19,7 @@ from ontokom_kg.ranking.training.folds import FOLDS
 SHIPPED = Path(__file__).with_name("shipped")
 HIDDEN = 48
 BATCH, LEAST_CANDIDATES = 32, 128  # cases in a step, or more if they have too few candidates
-EPOCHS, MOST_STEPS, RATE = 16, 500, 0.004
+EPOCHS, MOST_STEPS, RATE = 16, 1500, 0.004
 DROPOUT = 0.1  # of the features, since which of them hold differs between vocabularies
 DECAY = 0.1  # towards the weights that learning started from
 MOMENTUM, SMOOTHING = 0.9, 0.99  # Adam's
@@ -79,7 +79,7 @@ class Learner:
         deviation = sample.std(axis=0).clip(min=LEAST_DEVIATION)
         return cls(cases.names, sample.mean(axis=0), deviation, networks, Calibration(), share=0.5)
 
-    def adapted(self, cases: Cases | None, seed: int = 0, steps: int = MOST_STEPS) -> "Learner":
+    def adapted(self, cases: Cases | None, seed: int = 0) -> "Learner":
         """Learns on from these cases, if they are enough. Each fold is calibrated on concepts that it has not seen."""
         if cases is None:
             return self
@@ -93,7 +93,7 @@ class Learner:
         networks, held_out = [], np.zeros(cases.valid.shape, np.float32)
         for fold, start in enumerate(self.networks):
             seen = np.flatnonzero(fold_of != fold)
-            batches = rng.choice(seen, (min(steps, 1 + EPOCHS * len(seen) // size), size))
+            batches = rng.choice(seen, (min(MOST_STEPS, 1 + EPOCHS * len(seen) // size), size))
             networks.append(_learn(start, inputs, cases, batches, rng))
             held_out[fold_of == fold] = _forward(networks[-1], inputs[fold_of == fold])[0]
         scores, order = _sorted(held_out, cases.valid)

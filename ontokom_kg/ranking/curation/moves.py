@@ -25,7 +25,6 @@ from ontokom_kg.types import Progress, quiet
 WRONG_LINKS = 0.01  # the share of links that is taken to be wrong, before any evidence
 STRAY_TOPS = 0.002  # the share of concepts that is taken to be at the top by mistake
 USUAL_CHANCE = 0.25  # of the first parent of a concept that is rightly at the top
-STEPS = 1500
 
 
 class Doubted(NamedTuple):
@@ -73,7 +72,7 @@ def wrong_links(
         return
     links = doubted(model, index, tree, np.random.default_rng(seed), progress)
     cases, parents, rivals, scores = links
-    learner, is_planted = Learner.shipped("move").adapted(links.examples, seed, STEPS), cases.right[:, 0]
+    learner, is_planted = Learner.shipped("move").adapted(links.examples, seed), cases.right[:, 0]
     confidences = learner.confidences(cases, WRONG_LINKS) * np.exp(scores - scores[:, :1])
     valid = (scores > INVALID) & (confidences >= least) & ~is_planted[:, None]
     for rows in in_parts(np.flatnonzero(valid.any(axis=1))):

@@ -1,16 +1,18 @@
 """Compares two names word by word, in the light of all names of the vocabulary."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import combinations
 from math import log
 
-from ontokom_kg.ranking.features.tokens import CAMEL, stem
+from ontokom_kg.ranking.features.tokens import ACCENTS, CAMEL, REMEMBERED_STEMS, stem
 from ontokom_kg.types import Concept
 
 WORD = re.compile(r"\d+(?:\.\d+)*|(?:[^\W\d_]|[\u0300-\u036f\u0900-\u0dff])+|[+#*<>=%′]")
+PLURAL = re.compile(r"(?<=\w\w[sxzhoa])es?$|(?<=\w\w[^su])s$|(?<=\w\wu)x$")
 FILLERS = frozenset(map(stem, ("of", "the", "and", "for", "in", "on", "de", "des", "du", "la", "le")))
 MARK = re.compile(r"[\d.]+|.|[ivx]+")  # what tells the members of a series apart
 MOST_NAMES = 12  # of a concept
@@ -18,6 +20,15 @@ SAME_ROOT = 4  # letters at the start of two words
 UNSEEN = 2  # added to counts, so that a share of few is moderate
 
 Words = frozenset[str]
+
+
+@lru_cache(maxsize=REMEMBERED_STEMS)
+def _spelling(word: str) -> str:
+    """What a word shares with its plural alone. A stem is shared by "German" and "Germany" too."""
+    if word[0].isdigit():
+        return f" {word} "
+    plain = ACCENTS.sub("", unicodedata.normalize("NFKD", word.casefold()))
+    return plain if word.isupper() else PLURAL.sub("", re.sub(r"(?<=\w\w)ies?$", "y", plain))
 
 
 class Name:
@@ -29,7 +40,7 @@ class Name:
         # An acronym has no plural: AIDS is not "aid".
         self.stems = [word.lower() if word.isupper() else stem(word.lower()) for word in self.written]
         self.words = frozenset(self.stems) - FILLERS or frozenset(self.stems)
-        self.key = "".join(f" {word} " if word[0].isdigit() else word for word in self.stems) or text
+        self.key = "".join(map(_spelling, self.written)) or text
 
     @cached_property
     def letters(self) -> str:

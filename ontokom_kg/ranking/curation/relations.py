@@ -17,7 +17,7 @@ from ontokom_kg.ranking.evidence import NEAREST
 from ontokom_kg.ranking.shortlist import in_parts
 
 LEAST_SUBJECTS = 20  # concepts with a link, for a relation to be learned
-LACKING = 0.05  # for each of those, the concepts that are taken to lack a link, before any evidence
+LACKING = 0.2  # for each of those, the concepts that are taken to lack a link, before any evidence
 MOST_TARGETS = 12
 ROUNDS, PASSES = 8, 3
 MOST_CASES = 3000

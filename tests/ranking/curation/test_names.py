@@ -6,7 +6,17 @@ from ontokom_kg.types import Concept
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("Black hole", "black holes"), ("X-ray", "X ray"), ("café", "Cafes"), ("DataSet", "data set"), ("DNA", "dna")],
+    [
+        ("Black hole", "black holes"),
+        ("X-ray", "X ray"),
+        ("café", "Cafes"),
+        ("DataSet", "data set"),
+        ("DNA", "dna"),
+        ("galaxy", "galaxies"),
+        ("virus", "viruses"),
+        ("disease", "diseases"),
+        ("nova", "novae"),
+    ],
 )
 def test_spellings_of_one_name_share_a_key(one, other):
     assert Name(one, 0).key == Name(other, 1).key
@@ -14,7 +24,16 @@ def test_spellings_of_one_name_share_a_key(one, other):
 
 @pytest.mark.parametrize(
     ("one", "other"),
-    [("C", "C++"), ("AIDS", "aid"), ("MPEG-4 part 2", "MPEG-4 part 3"), ("1 23", "12 3"), ("?", "!"), ("A+", "A-")],
+    [
+        ("C", "C++"),
+        ("AIDS", "aid"),
+        ("MPEG-4 part 2", "MPEG-4 part 3"),
+        ("1 23", "12 3"),
+        ("?", "!"),
+        ("A+", "A-"),
+        ("German", "Germany"),
+        ("plan", "plane"),
+    ],
 )
 def test_other_names_do_not(one, other):
     assert Name(one, 0).key != Name(other, 1).key
