@@ -3,9 +3,10 @@
 from collections.abc import Collection
 
 from ontokom_kg.graph.reasons import Because, Reason, because
+from ontokom_kg.suggestions.adoption import rename
 from ontokom_kg.suggestions.change import BY_PEOPLE, Change, minted
 from ontokom_kg.suggestions.kinds import PLACE, effect_of, kind_of, question_of
-from ontokom_kg.suggestions.reconcile import drop_pointless, is_overtaken, reconcile, rename, reopen, restore_terms
+from ontokom_kg.suggestions.reconcile import drop_pointless, is_overtaken, reconcile, reopen, restore_terms
 from ontokom_kg.suggestions.record import Run, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.transaction import Transaction

@@ -17,7 +17,7 @@ BY_PEOPLE = ("review", "undo")
 
 @dataclass(frozen=True)
 class Change:
-    kind: str  # "enrich", "reconcile", "review", "undo", "load", "apply", "learn" or "categorize"
+    kind: str  # "enrich", "reconcile", "review", "undo", "load", "apply", "export", "learn" or "categorize"
     suggestions: Sequence[Suggestion] = ()  # each replaces the record of its key; an accepted one takes effect
     dropped: Sequence[Suggestion] = ()  # records to forget
     terms: Mapping[str, Term | None] = field(default_factory=dict)  # each replaces its IRI's; None erases it
@@ -30,6 +30,12 @@ class Change:
     person: str = ""
     threshold: float | None = None
     undoes: str = ""
+
+    @property
+    def is_far_reaching(self) -> bool:
+        """Whether it is more than records of suggestions and terms."""
+        patches_file = self.kind == "apply" and self.file
+        return bool(self.edit or self.identifiers or self.loaded or self.undoes or patches_file)
 
 
 def minted(now: Snapshot, concepts: Iterable[Concept], as_classes: bool | None = None) -> dict[str, Term | None]:

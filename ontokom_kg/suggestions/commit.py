@@ -52,20 +52,12 @@ def commit(dataset: Dataset, before: Snapshot, plan: Plan, dry_run: bool = False
         delta = _delta(transaction, change, run)
         steps, terms = list(transaction.steps.values()), list(transaction.terms.values())
         outcome = Outcome(None, steps, terms, blocked, change, before, transaction.finished())
-        if dry_run or not (steps or terms or change.edit or change.identifiers or change.loaded or change.undoes):
+        if dry_run or not (steps or terms or change.is_far_reaching):
             return outcome
         _check_records(outcome, delta)
         checks = [guard.condition(dataset, before, before.stored.decisions, watch)]
         # These rely on more than a few concepts' facts.
-        if (
-            terms
-            or transaction.is_far_reaching
-            or change.edit
-            or change.identifiers
-            or change.loaded
-            or change.undoes
-            or before.stored.migration.added
-        ):
+        if terms or transaction.is_far_reaching or change.is_far_reaching or before.stored.migration.added:
             checks.append(update.same_runs(dataset, before.stored.runs))
         if update.send(dataset, name, delta, checks):
             return outcome._replace(run=run, now=_with_run(outcome, run, delta))

@@ -1,30 +1,27 @@
 """Brings our records in step with a vocabulary that others have edited."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from difflib import SequenceMatcher
-
-from ontokom_kg.graph.names import OK, folded, spelling
+from ontokom_kg.graph.names import OK
 from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.graph.reasons import Because, Reason, because
+from ontokom_kg.suggestions.adoption import adopt_terms
 from ontokom_kg.suggestions.change import minted
 from ontokom_kg.suggestions.journal import journal_of
-from ontokom_kg.suggestions.kinds import effect_of, kind_of, question_of
+from ontokom_kg.suggestions.kinds import kind_of, question_of
 from ontokom_kg.suggestions.record import Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.transaction import Transaction
 from ontokom_kg.types import Concept
 
-RESPELLED = 0.5  # the share of letters that a label keeps when an editor improves it
-
 
 def reconcile(transaction: Transaction) -> None:
-    _adopt_terms(transaction)
+    adopt_terms(transaction)
     for suggestion in list(transaction.now.ledger):
         _adopt(transaction, suggestion)
     # Where two links of ours have come to clash, the one that nobody reviewed gives way.
     for suggestion in sorted((s for s in transaction.now.ledger if s.accepted), key=lambda s: (s.reviewed, s.key)):
         _check(transaction, suggestion)
+    for suggestion in [s for s in transaction.now.ledger if s.returned]:
+        _explain(transaction, suggestion)
     restore_terms(transaction)
     for concept in list(transaction.now.ledger.suggestions):
         _supersede(transaction, concept)
@@ -88,23 +85,6 @@ def restore_terms(transaction: Transaction) -> None:
     transaction.replace_terms(terms)
 
 
-def rename(transaction: Transaction, records: Iterable[Suggestion], names: Mapping[str, str]) -> None:
-    """Writes the records again under new IRIs, apart from those that then say nothing, or nothing new."""
-    records = list(records)
-    for old in records:
-        if transaction.now.ledger.same(old):
-            transaction.drop(old)
-    for old in records:
-        concept, target, former = (names.get(iri, iri) for iri in (old.concept, old.target, old.old))
-        new = old._replace(concept=concept, target=target, old=former, iri="")
-        rival = transaction.now.ledger.same(new)
-        is_empty = bool(target) and target in (concept, former)
-        # A merge is not lost to a verdict on another pair, as its term would be lost with it.
-        yields = rival and (new.pending or (rival.reviewed and not effect_of(new).heir))
-        if not is_empty and not yields:
-            transaction.put(new)
-
-
 def _adopt(transaction: Transaction, suggestion: Suggestion) -> None:
     """What the master now has is no longer ours. What it had of ours and has dropped was deleted by hand."""
     now = transaction.now
@@ -139,6 +119,13 @@ def _check(transaction: Transaction, suggestion: Suggestion) -> None:
         transaction.put(suggestion.decided(Status.UNDONE, held=obstacle))
 
 
+def _explain(transaction: Transaction, suggestion: Suggestion) -> None:
+    """A concept that was missing or deprecated may be back, and is then no longer the reason."""
+    was_unfit = suggestion.held and suggestion.held.reason in (Reason.NOT_A_CONCEPT, Reason.DEPRECATED)
+    if was_unfit and (obstacle := transaction.objection(suggestion)) != suggestion.held:
+        transaction.put(suggestion._replace(held=obstacle))
+
+
 def _supersede(transaction: Transaction, concept: str) -> None:
     """Closes the suggestions that wait for a concept which the user has placed."""
     now = transaction.now
@@ -146,57 +133,3 @@ def _supersede(transaction: Transaction, concept: str) -> None:
         for suggestion in now.ledger.of(concept):
             if suggestion.pending and not suggestion.returned and kind_of(suggestion).settles:
                 transaction.put(suggestion.decided(Status.SUPERSEDED, held=suggestion.held))
-
-
-def _adopt_terms(transaction: Transaction) -> None:
-    """A term that the master now has leaves our graph, and its records go on under its final identifier."""
-    finals = _final_identifiers(transaction.now)
-    renamed = {term: final for term, final in finals.items() if term != final}
-    moving = (
-        [s for s in transaction.now.ledger if not renamed.keys().isdisjoint((s.concept, s.target, s.old))]
-        if renamed
-        else []
-    )
-    for suggestion in moving:  # first, so that the vocabulary is read anew without their links
-        transaction.drop(suggestion)
-    transaction.replace_terms(dict.fromkeys(finals))
-    rename(transaction, moving, renamed)
-
-
-def _final_identifiers(now: Snapshot) -> dict[str, str]:
-    """Each term of ours that the master has, with the IRI that it has there."""
-    ours = now.terms | now.proposed
-
-    def is_theirs(iri: str) -> bool:
-        return iri in now.concepts and iri not in ours
-
-    finals = {iri: iri for iri in now.ledger.terms if is_theirs(iri)}
-    for final, term in now.ledger.identifiers.items():
-        if term in ours and is_theirs(final) and _resembles(now, term, final):
-            finals[term] = final
-    by_label = defaultdict(list)
-    for term in ours - finals.keys():
-        by_label[spelling(now.label(term))].append(term)
-    taken = set(finals.values())
-    for label, (term, *others) in by_label.items():
-        namesakes = [iri for iri in now.by_name.get(folded(label), ()) if is_theirs(iri) and now.is_live(iri)]
-        namesakes = [iri for iri in namesakes if spelling(now.label(iri)) == label]
-        # A label that several concepts share does not tell which is which.
-        is_ambiguous = others or len(namesakes) > 1 or not taken.isdisjoint(namesakes)
-        if namesakes and not is_ambiguous and namesakes[0] not in now.ledger.terms[term].namesakes:
-            finals[term] = namesakes[0]
-    return finals
-
-
-def _resembles(now: Snapshot, term: str, final: str) -> bool:
-    """Whether the concept is the term, perhaps renamed, and not another one that took its number meanwhile."""
-
-    def words(texts: Iterable[str]) -> set[str]:
-        return set(map(folded, texts)) - {""}
-
-    ours, theirs = now.concepts[term], now.concepts[final]
-    texts = [words([concept.label, concept.definition, *concept.synonyms]) for concept in (ours, theirs)]
-    if not texts[0].isdisjoint(texts[1]):
-        return True
-    is_respelled = SequenceMatcher(None, folded(ours.label), folded(theirs.label)).ratio() > RESPELLED
-    return is_respelled and not now.own.parents.get(final, frozenset()).isdisjoint(now.links.parents.get(term, ()))

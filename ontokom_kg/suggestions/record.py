@@ -146,5 +146,5 @@ class Run(NamedTuple):
 
     @property
     def stands(self) -> bool:
-        """Whether it is neither undone nor an undo."""
-        return self.kind != "undo" and not self.undone_by
+        """Whether it is neither undone nor an undo. An export changes nothing that could be undone."""
+        return self.kind not in ("undo", "export") and not self.undone_by

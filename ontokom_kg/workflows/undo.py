@@ -6,7 +6,7 @@ from typing import Any
 
 from ontokom_kg.errors import CheckError, InputError
 from ontokom_kg.graph.edits import NO_EDIT, Edit, edit_of
-from ontokom_kg.graph.names import RUN
+from ontokom_kg.graph.names import RDF, RUN
 from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.results import Table
 from ontokom_kg.suggestions.change import Change
@@ -15,7 +15,7 @@ from ontokom_kg.suggestions.journal import Journal, Step, journal_of
 from ontokom_kg.suggestions.kinds import Effect, effect_of, kind_of
 from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.record import Run, Status, Suggestion
-from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.snapshot import Snapshot, read_whole
 from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.load.vocabularies import swapping
 from ontokom_kg.workspace import Workspace
@@ -81,8 +81,34 @@ def _edit(workspace: Workspace, now: Snapshot, run: Run, journal: Journal) -> Ed
     if first.loaded:
         return swapping(workspace.dataset(fresh=False), workspace.copies, now, first, back)
     if journal.adds or journal.removes:
+        _refuse_if_built_on(workspace, now, journal)
         return edit_of(workspace.dataset(fresh=False), adds=journal.removes, removes=journal.adds)
     return NO_EDIT
+
+
+def _refuse_if_built_on(workspace: Workspace, now: Snapshot, journal: Journal) -> None:
+    """A concept that `apply` put into the master stays while anything newer names it."""
+    new = {s for s, p, _, _ in journal.adds if p == RDF.type and s in now.concepts}
+    _refuse_if_linked(now, journal, new, listed_too=True)
+    others = read_whole(workspace.dataset())[0].user - {quad[:3] for quad in journal.adds} if new else set()
+    if used := new & {end for subject, _, value in others for end in (subject, value)}:
+        raise CheckError(
+            f'This run added "{now.label(min(used))}", and your own triples have used it since. Remove those first.'
+        )
+
+
+def _refuse_if_linked(now: Snapshot, journal: Journal, added: set[str], listed_too: bool = False) -> None:
+    own = {step.either.key for step in journal.steps}
+    for s in now.ledger if added else ():
+        if (
+            s.accepted
+            and (s.reviewed if listed_too else s.reviewer)
+            and s.key not in own
+            and not added.isdisjoint((s.concept, s.target))
+        ):
+            label = now.label(s.concept if s.concept in added else s.target)
+            who, run = "a review" if s.reviewer else "a term list", s.decided_in.removeprefix(RUN)
+            raise CheckError(f'This run added "{label}", and {who} has linked it since. Undo {run} first.')
 
 
 def _vanishing(now: Snapshot, run: Run, journal: Journal) -> set[str]:
@@ -93,12 +119,7 @@ def _vanishing(now: Snapshot, run: Run, journal: Journal) -> set[str]:
             other = _later_change(now, run, iri)
             raise CheckError(f'"{now.label(iri)}" has changed since this run. Undo {other} first.')
     vanishing = {iri for iri, before, _ in journal.terms if not (before and before.run) and iri in now.concepts}
-    own = {step.either.key for step in journal.steps}
-    for s in now.ledger if vanishing else ():
-        if s.accepted and s.reviewer and s.key not in own and not vanishing.isdisjoint((s.concept, s.target)):
-            label = now.label(s.concept if s.concept in vanishing else s.target)
-            review = s.decided_in.removeprefix(RUN)
-            raise CheckError(f'This run added "{label}", and a review has linked it since. Undo {review} first.')
+    _refuse_if_linked(now, journal, vanishing)
     if used := sorted(iri for iri in vanishing & now.terms if now.own.parents.get(iri) or now.own.children.get(iri)):
         raise CheckError(f'This run added "{now.label(used[0])}", and your own links use it. Remove those first.')
     return {iri for iri, before, _ in journal.terms if before is None and iri in vanishing}
@@ -209,4 +230,4 @@ def _report(run: Run, outcome: Outcome, left: dict[str, str]) -> Table:
     }
     table = wording.listed(outcome, outcome.written, summary | {name: n for name, n in more.items() if n})
     notes = _obstacles(outcome, left) if outcome.change.undoes else ["That run was undone already."]
-    return Table(table.columns, table.rows, table.summary, notes)
+    return Table(table.columns, table.rows, table.summary, [*notes, *wording.already_written(outcome)])

@@ -66,12 +66,28 @@ def who_changed(now: Snapshot, concept: str) -> str:
     if decided:
         latest = max(decided, key=lambda s: (now.ledger.runs[s.decided_in].at, s.accepted))
         run = now.ledger.runs[latest.decided_in]
+        if latest.status is Status.ADOPTED:
+            return f"the master has had it as {kind_of(latest).words(now, latest)} since {run.name}"
         if latest.status in (Status.ACCEPTED, Status.REJECTED):
             deed = f"{run.person or 'a pass'} {latest.status} it as {kind_of(latest).words(now, latest)}, in {run.name}"
             # Where the user's own triples place or retire it, an editor may have made the change.
             is_only_ours = now.is_live(concept) and not now.places(concept)
             return f"meanwhile {deed}" if is_only_ours or latest.label else f"it has changed meanwhile; last, {deed}"
     return "someone moved it, retired it or decided on it meanwhile"
+
+
+def already_written(outcome: Outcome) -> list[str]:
+    """A note on what the run withdrew after `apply` wrote it to a file that has not been loaded since."""
+    before = outcome.before
+    runs = (run for run in before.ledger.history() if run.stands and (run.file or run.loaded))
+    last = next(runs, None)
+    if not last or not last.file:
+        return []
+    withdrawn = (old for old, new in outcome.steps if old and old.accepted and not (new and new.accepted))
+    labels = {before.label(s.concept) for s in withdrawn if (s.reviewed or s.exported) and s.decided_at < last.at}
+    if not labels:
+        return []
+    return [f"{last.file} may already have what was withdrawn for: {some_of(labels)}. Take it out there too."]
 
 
 def listed(outcome: Outcome, records: Iterable[Suggestion], summary: dict[str, Any]) -> Table:
@@ -136,6 +152,8 @@ def what_changed(outcome: Outcome) -> tuple[dict[str, Any], list[str]]:
             summary[f"concepts {name}"] = len(iris)
             labels = [(now if iri in new else before).label(iri) for iri in iris]
             notes.append(f"{name.capitalize()}: {some_of(labels)}.")
-    counts = {"terms adopted": sum(not step.changed_in for step in outcome.terms)}
+    if renamed := [now.label(step.iri) for step in outcome.terms if not step.before]:
+        notes.append(f"Terms that gave up their identifier, as another concept now has it: {some_of(renamed)}.")
+    counts = {"terms adopted": sum(not step.changed_in for step in outcome.terms) - len(renamed)}
     counts |= {f"links {name}": len(group) for name, group in followed(outcome).items()}
     return summary | {name: count for name, count in counts.items() if count}, notes

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import OK, OWL, RDFS, SCHEME, SKOS
+from ontokom_kg.graph.read.links import NOTHING
 from ontokom_kg.graph.reasons import Because, Reason, because
 from ontokom_kg.graph.validate import link_rules
 from ontokom_kg.suggestions.kinds.kind import Effect, Kind
@@ -35,7 +36,10 @@ class Top(Kind):
         return Effect(adds=((suggestion.concept, suggestion.relation, suggestion.target),))
 
     def objection(self, now: Snapshot, suggestion: Suggestion) -> Because | None:
-        if now.links.parents.get(suggestion.concept):
+        parents = now.links.parents.get(suggestion.concept, NOTHING)
+        if suggestion.concept in now.loose:  # the user's own parents are in other schemes
+            parents -= now.own.parents.get(suggestion.concept, NOTHING)
+        if parents:
             return because(Reason.HAS_PARENT)
         if suggestion.concept in now.tops:
             return because(Reason.ALREADY_THERE)

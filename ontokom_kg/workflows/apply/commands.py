@@ -87,7 +87,7 @@ def export_changes(workspace: Workspace, path: Path, unreviewed: bool) -> Table:
             if len(graphs) > 1 and path.suffix.lower() == ".ru":
                 raise InputError("The changes belong to several graphs. Set `graph` to one, or use `ontokom apply`.")
             planned.append((ready, changes.write(draft, ready.added, ready.removed, min(graphs, default=""))))
-            return _record(workspace, now, ready, file=path.name)
+            return replace(_record(workspace, now, ready, file=path.name), kind="export")
 
         outcome = workspace.commit(workspace.read(), plan)
     ready, notes = planned[-1]

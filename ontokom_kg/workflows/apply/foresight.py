@@ -5,8 +5,8 @@ from collections.abc import Collection
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.edits import Edit
 from ontokom_kg.graph.files.patch import MasterFile
-from ontokom_kg.graph.names import folded
 from ontokom_kg.store.terms import Triple
+from ontokom_kg.suggestions.adoption import displaced
 from ontokom_kg.suggestions.commit import new_run_name
 from ontokom_kg.suggestions.reconcile import reconcile
 from ontokom_kg.suggestions.record import Run
@@ -30,16 +30,13 @@ def with_file(workspace: Workspace, now: Snapshot, master: MasterFile) -> Snapsh
         removes=[(*triple, "default") for triple in stated - ours if triple[0] not in elsewhere],
     )
     transaction = Transaction(now, Run(new_run_name(), "load", at=""), edit)
+    for iri, label in displaced(transaction.now).items():
+        raise InputError(
+            f'In {master.path}, <{iri}> is another concept than our term "{label}". Nothing was changed. '
+            "Load the file first: the term then gives up that identifier."
+        )
     reconcile(transaction)
-    after = transaction.finished()
-    for term in sorted(now.terms & described - after.terms - now.ledger.identifiers.keys()):
-        if folded(now.label(term)) != folded(after.label(term)):
-            raise InputError(
-                f'In {master.path}, <{term}> is "{after.label(term)}", and not our term "{now.label(term)}". Nothing '
-                "was changed. If the two are the same, load the file. If not, undo the load of that term, and load it "
-                "again with another identifier."
-            )
-    return after
+    return transaction.finished()
 
 
 def _of_other_files(workspace: Workspace, now: Snapshot, described: Collection[str]) -> set[str]:

@@ -142,7 +142,8 @@ def _places(now: Snapshot, suggestions: Collection[Suggestion]) -> dict[str, lis
 
 def _identifiers(now: Snapshot, terms: list[str], style: HouseStyle, in_master: set[str]) -> dict[str, str]:
     ledger = now.ledger
-    taken = in_master | ledger.former | (now.concepts.keys() - now.terms)
+    # An identifier that `apply` gave, and that has left the master again, is still free for that same term.
+    taken = in_master | (ledger.former - ledger.identifiers.keys()) | (now.concepts.keys() - now.terms)
     given = grouped((term, iri) for iri, term in ledger.identifiers.items())
     kept = {term: iri for term in terms if (iri := _kept(now, term, sorted(given.get(term, ())), taken))}
     labels = {term: now.label(term) for term in terms if term not in kept}
@@ -173,4 +174,4 @@ def _may_have_left(now: Snapshot, term: str) -> bool:
     """Whether changes were applied or exported since it came. If not, only a term list has given it an identifier."""
     runs = now.ledger.runs
     arrival = runs.get(now.ledger.terms[term].run)
-    return any(run.kind == "apply" and (not arrival or run.at > arrival.at) for run in runs.values())
+    return any(run.kind in ("apply", "export") and (not arrival or run.at > arrival.at) for run in runs.values())

@@ -1,6 +1,6 @@
 """Says what went into the master, and what was left."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from ontokom_kg.graph.statements import folded
 from ontokom_kg.results import Table
@@ -49,16 +49,10 @@ def report(
     if ready.unreviewed:
         said.append("Review the links that were left with `ontokom review`, or apply them with --unreviewed.")
     if ready.unplaced:
-        said.append(f"These have no place in the master yet: {_some(map(now.label, ready.unplaced))}.")
+        said.append(f"These have no place in the master yet: {wording.some_of(list(map(now.label, ready.unplaced)))}.")
     if dry_run:
         said.append("This was a dry run: nothing was changed.")
     elif not rows and not finals:
         said.append("There is nothing to apply.")
     summary = where | {"changes": len(rows)} | {name: count for name, count in counts.items() if count}
     return Table(COLUMNS, rows, summary, [*said, *notes])
-
-
-def _some(labels: Iterable[str]) -> str:
-    names = sorted(labels)
-    more = len(names) - wording.MOST_NAMED
-    return ", ".join(names[: wording.MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

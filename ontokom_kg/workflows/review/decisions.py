@@ -128,7 +128,8 @@ def _refusal(now: Snapshot, decision: Decision) -> str:
     if now.stamp(concept) != decision.seen:
         return wording.who_changed(now, concept)
     new_places = [s for s in decision.accept if kind_of(s).settles and not (s.returned or now.holds(s))]
-    if new_places and now.own.parents.get(concept) and standing(now, concept).state not in OPEN:
+    is_placed = bool(now.own.parents.get(concept)) and concept not in now.loose
+    if new_places and is_placed and standing(now, concept).state not in OPEN:
         return "the vocabulary itself gives it a parent, which `ontokom review move` can change"
     return ""
 
@@ -182,7 +183,7 @@ def _remarks(outcome: Outcome, decisions: Sequence[Decision]) -> list[str]:
     if count := sum(s.accepted and effect_of(s).waits for s in outcome.written):
         subject = "This change waits" if count == 1 else f"{count:,} of these changes wait"
         remarks.append(f"{subject} for `ontokom apply`.")
-    return remarks
+    return remarks + wording.already_written(outcome)
 
 
 def _report(outcome: Outcome) -> Table:

@@ -33,7 +33,7 @@ COLUMNS = (
 )
 READ = {
     name: (name.replace("_", ""),)
-    for name in ("concept", "decision", "parent", "parent_label", "seen", *wording.PARTICULARS)
+    for name in ("concept", "label", "decision", "parent", "parent_label", "seen", *wording.PARTICULARS)
 }
 DEFAULT_KIND = "parent"  # of a row that names none
 VERDICTS = {
@@ -69,7 +69,16 @@ def imported(workspace: Workspace, path: Path) -> Table:
     now, records = workspace.read(), sheets.read(path, READ)
     if not records or "decision" not in records[0][1]:
         raise InputError(f"{path} has no `decision` and `concept` columns. Start from `ontokom review list -o FILE`.")
+    records = [(number, _followed(now, row)) for number, row in records]
+    gone = {number: row for number, row in records if _is_outdated(now, row)}
+    records = [(number, row) for number, row in records if number not in gone]
     table = decide(workspace, now, _decisions(now, path, records), workspace.person)[0]
+    if left := [
+        f'Left "{row.get("label") or row["concept"]}" as it is: row {number} names a concept that has gone meanwhile.'
+        for number, row in gone.items()
+        if VERDICTS.get(folded(row["decision"])) not in ("", "skip")
+    ]:
+        table = replace(table, notes=[*left, *table.notes], passed=False)
     strays = [str(number) for number, row in records if _verdict(row) in ("", "reject") and _is_stray(now, row)]
     if not strays:
         return table
@@ -78,6 +87,24 @@ def imported(workspace: Workspace, path: Path) -> Table:
         "Their parents are not as we suggest them now. If you typed one and want it, write accept."
     )
     return replace(table, notes=[*table.notes, note])
+
+
+def _followed(now: Snapshot, row: dict[str, str]) -> dict[str, str]:
+    """The row with the final identifier of each term that the master has adopted since the sheet was written."""
+    gone = {name: row[name] for name in ("concept", "parent", "old") if row.get(name) and row[name] not in now.concepts}
+    finals = {term: final for final, term in now.ledger.identifiers.items() if final in now.concepts} if gone else {}
+    return row | {name: finals[iri] for name, iri in gone.items() if iri in finals}
+
+
+def _is_outdated(now: Snapshot, row: dict[str, str]) -> bool:
+    """Whether a row as we wrote it names a concept of which neither the vocabulary nor our records know."""
+    concept, parent = row["concept"], row.get("parent", "")
+    if not row.get("seen") or ":" not in concept:
+        return False
+    if concept not in now.concepts:
+        return not any(s.accepted or s.returned for s in now.ledger.of(concept))
+    is_ours = ":" in parent and bool(row.get("parent_label"))
+    return is_ours and parent not in now.concepts and all(s.target != parent for s in now.ledger.of(concept))
 
 
 def _decisions(vocabulary: Snapshot, path: Path, records: list[tuple[int, dict[str, str]]]) -> list[Decision]:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from ontokom_kg import CheckError, InputError, Project
@@ -215,12 +217,30 @@ def test_a_sheets_identifier_is_kept_unless_it_is_or_was_in_use(project, tmp_pat
     project.undo()
     add_terms(project, "T:9,axe,tool", header="id,term,parent")
     master.write_text(OBO_FILE + "\n[Term]\nid: T:9\nname: rake\n")
-    with pytest.raises(InputError, match='is "rake", and not our term "axe"'):
+    with pytest.raises(InputError, match='is another concept than our term "axe"'):
         project.apply(master)
     master.write_text(OBO_FILE)
     project.apply(master)
     assert (OBO.T_9, OIO.id, Literal("T:9")) in triples(master)
     assert not project.apply(master).rows
+
+
+def test_a_term_gives_up_its_identifier_to_an_editors_concept(project, master):
+    add_terms(project, f"{EX}s9,screw,tool", header="id,term,parent")
+    append(master, ':s9 a skos:Concept ; skos:prefLabel "rake"@en ; skos:broader :saw .\n')
+    assert "terms adopted" not in project.load(master).summary
+    project.apply(master)
+    assert links(triples(master)) == {("s9", "saw"), ("screw", "tool")}
+
+
+def test_a_term_that_has_left_the_master_gets_its_identifier_again(project, master):
+    older = master.read_bytes()
+    for _ in range(2):
+        add_terms(project, "screw,tool")
+        assert [row["concept"] for row in project.apply(master, id_pattern=PATTERN)] == [EX + "c001"]
+        project.load(master)
+        master.write_bytes(older)
+        project.load(master)
 
 
 def test_an_identifier_that_a_list_gives_later_is_kept(project, master):
@@ -255,9 +275,51 @@ def test_apply_to_a_graph_and_undo_it(on_server):
     project.undo()
     assert (stored(project).user, stored(project).links) == (before.user, before.links)
     project.apply(id_pattern=PATTERN, unreviewed=True)
-    # Others may have seen c001 and c002 on the server.
-    assert links(stored(project).user) == {("jigsaw", "saw"), ("c003", "tool"), ("c004", "c003"), ("auger", "drill")}
+    assert links(stored(project).user) == {("jigsaw", "saw"), ("c001", "tool"), ("c002", "c001"), ("auger", "drill")}
     assert ledger(project).get(EX + "auger", EX + "drill").exported
+
+
+@pytest.mark.parametrize("on_server", ["apart"], indirect=True)
+def test_an_apply_stays_while_others_have_built_on_its_concepts(on_server):
+    project = on_server
+    add_terms(project, "screw,tool")
+    applied = project.apply().summary["run"]
+    project.review_accept("auger", "screw")
+    with pytest.raises(CheckError, match="a review has linked it since"):
+        project.undo(applied)
+    project.undo()
+    edit(project, ':screw skos:altLabel "bolt"@en')
+    before = stored(project)
+    with pytest.raises(CheckError, match="your own triples have used it since"):
+        project.undo(applied)
+    assert stored(project) == before
+
+
+def test_undo_stops_at_a_patched_file_and_not_at_an_export(project, master, tmp_path):
+    add_terms(project, "screw,tool")
+    project.export(tmp_path / "changes.ttl", changes=True)
+    project.undo()
+    assert "screw" not in {row["label"] for row in project.scan()}
+    project.review_accept("jigsaw", "saw")
+    project.apply(master)
+    with pytest.raises(CheckError, match="only your own version control"):
+        project.undo()
+    [note] = project.review_reject("jigsaw").notes
+    assert "jigsaw" in note and master.name in note
+
+
+def test_a_sheet_that_was_out_during_an_apply_still_counts(project, master, tmp_path):
+    project.settings["namespace"] = EX
+    add_terms(project, "screw,tool")
+    link(project, ("auger", "screw"), ("jigsaw", "saw"))
+    sheet = project.review_list(asserted=True)
+    replace(sheet, rows=[("accept", *row[1:]) for row in sheet.rows]).save(path := tmp_path / "queue.csv")
+    project.apply(master, id_pattern=PATTERN)
+    master.write_text("".join(line for line in master.read_text().splitlines(True) if ":jigsaw" not in line))
+    project.load(master)
+    table = project.review_import(path)
+    assert not table.passed and '"jigsaw"' in table.notes[0]
+    assert ledger(project).get(EX + "auger", EX + "c001").reviewed
 
 
 def test_a_link_that_no_longer_fits_the_graph_is_left(fuseki, tmp_path, monkeypatch):

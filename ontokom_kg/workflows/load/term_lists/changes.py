@@ -130,7 +130,7 @@ class _Plan:
     def _had(self, entry: Entry, iri: str) -> bool:
         """Whether the identifier was last this very term's, which has since been discarded or undone."""
         now, label = self.now, self.catalogue.main_label(entry).value
-        was_given = now.ledger.identifiers.get(iri) == now.new_iri(label) and iri not in now.ledger.former
+        was_given = now.ledger.identifiers.get(iri) == now.new_iri(label)
         return was_given or spelling(label) in self._discarded
 
     def _owner(self, iri: str) -> str:
