@@ -1,5 +1,7 @@
 """The page served from this process, and reviewers who work in it."""
 
+import html
+import re
 from contextlib import contextmanager
 
 from playwright.sync_api import expect
@@ -20,6 +22,17 @@ def browsing(project, **settings):
     """A client without a browser."""
     with workspace(Project(project.folder, **settings)) as it, lending_store(it):
         yield create_app(Desk(it), CollectorRegistry()).test_client()
+
+
+def text(client, path, /, **form):
+    """The words of a page's main part. A form is posted."""
+    response = client.post(path, data=form, follow_redirects=True) if form else client.get(path, follow_redirects=True)
+    main = re.sub(r"</?a\b[^>]*>", "", response.text.split("<main>")[-1])
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", main)).split())
+
+
+def fields(client, path, name):
+    return [html.unescape(value) for value in re.findall(f'name="{name}" value="([^"]*)"', client.get(path).text)]
 
 
 @contextmanager

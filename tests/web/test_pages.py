@@ -1,8 +1,6 @@
 """What the pages show."""
 
-import html
 import io
-import re
 
 import pytest
 
@@ -10,7 +8,7 @@ from ontokom_kg import StoreError
 from ontokom_kg.suggestions.record import Suggestion
 from tests.java import wait_for
 from tests.support import EX, concepts, edit, ledger, link, stored, turtle
-from tests.web.support import browsing, queue, suggest
+from tests.web.support import browsing, fields, queue, suggest, text
 
 TREE = concepts("top", "a", "b", "x", "y", "z") + ":top skos:narrower :a, :b ."
 
@@ -19,17 +17,6 @@ TREE = concepts("top", "a", "b", "x", "y", "z") + ":top skos:narrower :a, :b ."
 def small(project, tmp_path):
     project.load(turtle(tmp_path, TREE))
     return project
-
-
-def text(client, path, /, **form):
-    """The words of a page's main part. A form is posted."""
-    response = client.post(path, data=form, follow_redirects=True) if form else client.get(path, follow_redirects=True)
-    main = re.sub(r"</?a\b[^>]*>", "", response.text.split("<main>")[-1])
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", main)).split())
-
-
-def fields(client, path, name):
-    return [html.unescape(value) for value in re.findall(f'name="{name}" value="([^"]*)"', client.get(path).text)]
 
 
 def test_the_search_knows_every_name_whatever_its_accents_and_counts_what_it_leaves_out(small):
@@ -126,7 +113,7 @@ def test_the_queue_is_filtered(small):
         for query, first in ("branch=b", "2 z"), ("branch=b&source=ranking", "1 y"), ("text=X&kind=parent", "1 x"):
             assert f"1 of {first}" in text(client, f"/?{query}")
         assert "Nothing in the queue fits" in text(client, "/?kind=top")
-        assert 'No concept has the IRI or label "nowhere"' in text(client, "/?branch=nowhere")
+        assert 'No concept is called "nowhere"' in text(client, "/?branch=nowhere")
 
 
 def test_new_terms_go_from_the_paste_box_to_a_download(example):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from flask import Blueprint, redirect, render_template, request, url_for
+from flask import Blueprint, current_app, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from ontokom_kg.errors import InputError
@@ -19,7 +19,7 @@ from ontokom_kg.web.messages import counted, say
 from ontokom_kg.web.review.choice import Choice
 from ontokom_kg.web.review.deciding import write
 from ontokom_kg.web.review.page import show
-from ontokom_kg.web.review.queue import Filter
+from ontokom_kg.web.review.queue import Filter, this_browser
 from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.review.decisions import Decision
 
@@ -86,7 +86,9 @@ def page(action: str) -> str:
     now, shown, way = desk().vocabulary(), Filter.of_request(), WAYS[action]
     percent = _percent(request.args.get("percent", str(way.percent)))
     found = way.rows(now, shown, percent / 100)
-    rows = _tried(now, found[:MOST_ROWS])
+    unticked = _unticked(action)
+    rows = [row._replace(caution="you unticked it") if row.suggestion.concept in unticked else row for row in found]
+    rows = _tried(now, rows[:MOST_ROWS])
     return render_template(
         "review/bulk.html",
         now=now,
@@ -106,16 +108,23 @@ def decide_all(action: str) -> Response:
     request.max_content_length = request.max_form_memory_size = MAX_FORM
     now, shown, way = desk().vocabulary(hurried=True), Filter.of_request(), WAYS[action]
     percent, choices = _percent(request.form["percent"]), list(map(Choice.read, request.form.getlist("ticked")))
+    _unticked(action).update(request.form.getlist("came ticked"))
+    _unticked(action).difference_update(choice.concept for choice in choices)
+    decisions = [Decision(c.concept, c.seen, [c.suggestion(now)], above=percent / 100) for c in reversed(choices)]
     if "count" in request.form:
         pass
     elif percent != _percent(request.form["counted"]):
         say(f"Nothing was written, as that list was not for {percent:g}%. This one is.", "problem")
     elif not choices:
         say("Nothing was written, as nothing is ticked.", "problem")
-    elif write([Decision(c.concept, c.seen, [c.suggestion(now)], above=percent / 100) for c in reversed(choices)]):
-        say(f"{way.done} {counted(len(choices), way.noun)}.")
+    elif write(decisions, f"{way.done} {counted(len(choices), way.noun)}."):
         return show("", shown)
     return redirect(url_for(".page", action=action, percent=f"{percent:g}", **shown.parameters), 303)  # type: ignore[arg-type]
+
+
+def _unticked(action: str) -> set[str]:
+    """The concepts that this browser has unticked. A list that is shown again must not tick them anew."""
+    return current_app.extensions.setdefault("unticked", {}).setdefault((this_browser(), action), set())
 
 
 def _percent(text: str) -> float:

@@ -23,7 +23,8 @@ pages = Blueprint("deciding", __name__)
 
 @pages.post("/decide")
 def decide_one() -> Response:
-    concept, shown, before = request.form["concept"], Filter.of_request(), desk().vocabulary(hurried=True)
+    concept, before = request.form["concept"], desk().vocabulary(hurried=True)
+    shown = Filter.of_request().usable(before)
     queue = shown.concepts(before)
     try:
         decisions = _decisions(before, concept)
@@ -31,10 +32,10 @@ def decide_one() -> Response:
         taking_back.begin()
         say(f"Nothing was written. {error}", "problem")
         return show(concept, shown)
-    if not write(decisions):
+    if not write(decisions, _in_words(before, decisions)):
         return show(concept, shown)
-    say(_in_words(before, decisions))
     now = desk().vocabulary(hurried=True)
+    shown = shown.usable(now)
     left = set(shown.concepts(now))
     if concept in left and open_topics(now, concept):
         return show(concept, shown)
@@ -55,13 +56,14 @@ def take_back() -> Response:
     return show(request.form.get("concept", ""), Filter.of_request())
 
 
-def write(decisions: Sequence[Decision]) -> bool:
-    """Writes all of the decisions, or says why none was written."""
+def write(decisions: Sequence[Decision], success: str) -> bool:
+    """Writes all of the decisions and says `success`, or says why none was written."""
     workspace, person = desk().workspace, reviewer()
     taking_back.begin()
     table = desk().write(lambda now: decide(workspace, now, decisions, person, whole=True))
     if run := table.summary["run"]:
         taking_back.succeeded(run)
+        say(success)
         say_all(table.notes, "quiet")
     else:
         say_all(["Nothing was written.", *(table.notes or ["It was so already."])], "problem")
@@ -70,6 +72,10 @@ def write(decisions: Sequence[Decision]) -> bool:
 
 def _decisions(now: Snapshot, concept: str) -> list[Decision]:
     """The decision on the concept, and one for each child that is to move under it."""
+    label = now.label(concept)
+    seen_as = request.form.get("label", label)
+    if concept in now.concepts and seen_as.split() != label.split():  # a browser rewrites line ends
+        raise InputError(f'"{seen_as}" has been renamed "{label}". Look at it again.')
     offered, standing, ticked, pressed, children = (
         list(map(Choice.read, request.form.getlist(name)))
         for name in ("offered", "standing", "ticked", "choice", "child")

@@ -40,6 +40,11 @@ def open_topics(now: Snapshot, concept: str) -> list[str]:
     return list(dict.fromkeys(topic_of(s) for s in open_choices(now, concept) if s.pending))
 
 
+def decided_topics(now: Snapshot, concept: str) -> list[str]:
+    """Those in which something of ours stands, and so can be withdrawn."""
+    return list(dict.fromkeys(topic_of(s) for s in choices(now, concept) if now.holds(s)))
+
+
 def options(now: Snapshot, concept: str, topic: str) -> list[Option]:
     """What was reviewed is left out while something else waits, so that rejecting that withdraws nothing."""
     offered = [s for s in choices(now, concept) if topic_of(s) == topic]

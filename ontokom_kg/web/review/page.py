@@ -1,9 +1,8 @@
 """One concept at a time, and the lookups for a target that was not suggested."""
 
-from flask import Blueprint, flash, redirect, render_template, request, url_for
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
-from ontokom_kg.errors import InputError
 from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.suggestions.kinds import KINDS, PLACE
 from ontokom_kg.suggestions.snapshot import Snapshot
@@ -28,11 +27,9 @@ def show(concept: str, shown: Filter, **more: str) -> Response:
 def page() -> str | Response:
     iri, shown = request.args.get("concept", ""), Filter.of_request()
     now = desk().vocabulary(hurried=bool(iri))
-    try:
-        concepts = shown.concepts(now)
-    except InputError as error:
-        flash(str(error), "problem")
-        return show(iri, shown._replace(branch=""))
+    if (usable := shown.usable(now)) != shown:
+        return show(iri, usable)
+    concepts = shown.concepts(now)
     if not iri and (first := hands().take_first(concepts)):
         return show(first, shown)
     frame = {
@@ -47,7 +44,8 @@ def page() -> str | Response:
     if iri not in now.concepts:
         return render_template("review/page.html", concept=None, is_gone=bool(iri), **frame)
     first_choice = shown.first(now, iri)
-    topic = request.args.get("topic") or (options.topic_of(first_choice) if first_choice else PLACE[0])
+    waiting, decided = options.open_topics(now, iri), options.decided_topics(now, iri)
+    topic = request.args.get("topic") or (options.topic_of(first_choice) if first_choice else [*decided, PLACE[0]][0])
     offered = options.options(now, iri, topic)
     return render_template(
         "review/page.html",
@@ -56,7 +54,10 @@ def page() -> str | Response:
         holder="" if hands().take_first([iri]) else hands().holder(iri),
         held=next((wording.held(now, o.suggestion) for o in offered if o.suggestion.held), ""),
         options=offered,
-        other_topics=[other for other in options.open_topics(now, iri) if other != topic],
+        other_topics={
+            "Also waiting": [other for other in waiting if other != topic],
+            "Decided": [other for other in decided if other not in (topic, *waiting)],
+        },
         ways=options.ways(now, iri, offered),
         insertions=options.insertions,
         Choice=Choice,
@@ -66,8 +67,9 @@ def page() -> str | Response:
 
 @pages.get("/skip")
 def skip() -> Response:
-    shown, concept = Filter.of_request(), request.args["concept"]
-    concepts = shown.concepts(desk().vocabulary(hurried=True))
+    now, concept = desk().vocabulary(hurried=True), request.args["concept"]
+    shown = Filter.of_request().usable(now)
+    concepts = shown.concepts(now)
     if request.args.get("back"):
         concepts = concepts[::-1]
     return show(hands().take_first(after(concepts, concept)), shown)

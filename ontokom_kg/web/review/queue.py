@@ -8,13 +8,16 @@ from typing import NamedTuple
 
 from flask import current_app, request, session
 
+from ontokom_kg.errors import InputError
+from ontokom_kg.graph.names import folded
 from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.access import reviewer
 from ontokom_kg.web.desk import once_per_snapshot
-from ontokom_kg.web.search import plain
+from ontokom_kg.web.messages import say
+from ontokom_kg.web.search import plain, search
 from ontokom_kg.workflows.review import queue
 
 HOLD = 300  # seconds that a concept stays with the browser that shows it
@@ -38,6 +41,16 @@ class Filter(NamedTuple):
     def parameters(self) -> dict[str, str]:
         return {name: value for name, value in self._asdict().items() if value}
 
+    def usable(self, now: Snapshot) -> "Filter":
+        """Without a branch that names no concept, as after an editor has renamed it. The reviewer is told."""
+        try:
+            if self.branch:
+                _branch(now, self.branch)
+        except InputError as error:
+            say(f"The queue is not filtered by branch. {error}", "problem")
+            return self._replace(branch="")
+        return self
+
     def first(self, now: Snapshot, concept: str) -> Suggestion | None:
         """The suggestion that has put the concept into this queue."""
         if self.asserted:
@@ -57,9 +70,19 @@ class Filter(NamedTuple):
         if self.kind:
             found = [iri for iri in found if self.first(now, iri)]
         if self.branch:
-            branch = now.links.below(now.find(self.branch))
+            branch = now.links.below(_branch(now, self.branch))
             found = [iri for iri in found if iri in branch or ((s := self.first(now, iri)) and s.target in branch)]
         return found
+
+
+def _branch(now: Snapshot, name: str) -> str:
+    """The concept with that name as it is typed or else, as in the search, in any language and without accents."""
+    if name.strip(" <>") in now.concepts or folded(name) in now.by_name:
+        return now.find(name)
+    named = [hit.iri for hit in search(now, name, most=2)[0] if hit.is_exact]
+    if len(named) != 1:
+        raise InputError(f'{"More than one" if named else "No"} concept is called "{name}". Find it in the tree.')
+    return named[0]
 
 
 def open_choices(now: Snapshot, concept: str) -> list[Suggestion]:
@@ -103,7 +126,7 @@ class Hands:
     def take_first(self, concepts: Iterable[str]) -> str:
         """Hands this browser the first of the concepts that no other has, in place of its last; "" if there is none."""
         is_known = "browser" in session  # a client that keeps no cookies, such as a monitor, holds nothing
-        browser = session.setdefault("browser", secrets.token_hex(8))
+        browser = this_browser()
         with self._lock:
             moment = time.monotonic()
             self._holds = {key: hold for key, hold in self._holds.items() if key != browser and hold.until > moment}
@@ -116,6 +139,10 @@ class Hands:
     def holder(self, concept: str) -> str:
         with self._lock:
             return next((hold.person for hold in self._holds.values() if hold.concept == concept), "")
+
+
+def this_browser() -> str:
+    return session.setdefault("browser", secrets.token_hex(8))
 
 
 def hands() -> Hands:

@@ -61,6 +61,18 @@ function openChildren(from) {
   children.querySelector("input:enabled")?.focus();
 }
 
+// The focus follows, or Enter would also accept the suggestion that it was on.
+function tick(box) {
+  box.click();
+  box.focus();
+}
+
+// Among a suggestion's children, Enter means that suggestion and not the first.
+function accept(from) {
+  const isAmongChildren = from.name === "child" && !$(".options [name=ticked]:checked");
+  (isAmongChildren ? from.closest(".row").querySelector("[name=choice]") : $("#accept")).click();
+}
+
 // Each of these says whether it has used the key.
 function fieldKey(event) {
   const { key, target } = event;
@@ -75,14 +87,16 @@ function fieldKey(event) {
 function pageKey(event) {
   const { key, target } = event;
   // By position, since Shift and other keyboard layouts change what a number key types.
-  const number = $(`[data-number="${event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1]}"]`);
+  // Without Num Lock, those of the number pad are End, Page Down and so on.
+  const digit = key.length > 1 && event.code.startsWith("Numpad") ? null : event.code.match(/^(?:Digit|Numpad)(\d)$/);
+  const number = $(`[data-number="${digit?.[1]}"]`);
   const keyed = $(`[data-key="${CSS.escape(key.toLowerCase())}"]`);
   const isReview = Boolean($(".review"));
   if (isReview && key.startsWith("Arrow")) arrowKey(event);
   else if (event.repeat) return key === "Enter"; // a key that is held down must not decide on concept after concept
   else if (keyed?.matches("input, select")) keyed.focus();
-  else if (number && event.shiftKey) number.parentNode.querySelector("[name=ticked]").click();
-  else if (isReview && key === "Enter" && !target.matches("a, button, summary")) $("#accept").click();
+  else if (number && event.shiftKey) tick(number.parentNode.querySelector("[name=ticked]"));
+  else if (isReview && key === "Enter" && !target.matches("a, button, summary")) accept(target);
   else if (isReview && key === "Escape") $("#found").replaceChildren(), target.blur();
   else if (isReview && key.toLowerCase() === "i") openChildren(target);
   else if (number || keyed) (number || keyed).click();
@@ -91,6 +105,7 @@ function pageKey(event) {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (event.isComposing) return; // this Enter ends a word, as in Japanese
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) return $("#run")?.click();
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (isStepping) return event.preventDefault(); // Enter would accept what the reviewer has just left
