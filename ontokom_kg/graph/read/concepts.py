@@ -72,6 +72,7 @@ def retired(facts: Facts, config: Config) -> dict[str, str]:
     for subject, value in facts.pairs(*names.STATUSES):
         if status := RETIRED_STATUS.match(local_name(value) if is_iri(value) else str(value)):
             marked[subject] = f"its status is {status[2].lower()}"
+    marked |= {old: "another concept replaces it" for new, old in facts.pairs(names.DCT.replaces) if old != new}
     for marker in reversed((*names.RETIREMENTS, *config.retired_by)):
         name, _, wanted = marker.partition(" ")
         for subject, value in facts.pairs(name):

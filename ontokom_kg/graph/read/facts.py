@@ -135,7 +135,15 @@ def outgoing(config: Config, hierarchy: Mapping[str, Meaning]) -> set[str]:
 def incoming(hierarchy: Mapping[str, Meaning]) -> set[str]:
     """The properties that decide the same by pointing at a concept, or at a property of the hierarchy."""
     downward = (name for name, meaning in hierarchy.items() if not meaning.upward)
-    return {*downward, SKOS.hasTopConcept, SKOS.narrowMatch, RDF.first, RDFS.subPropertyOf, *SYMMETRIC}
+    return {
+        *downward,
+        SKOS.hasTopConcept,
+        SKOS.narrowMatch,
+        names.DCT.replaces,
+        RDF.first,
+        RDFS.subPropertyOf,
+        *SYMMETRIC,
+    }
 
 
 def properties(config: Config) -> list[str]:

@@ -30,8 +30,6 @@ def objection(vocabulary: Vocabulary, child: str, parent: str) -> Because | None
         return because(Reason.NO_SHARED_SCHEME)
     if (child, parent) in vocabulary.own:
         return because(Reason.ALREADY_THERE)
-    if child in vocabulary.loose and schemes[1] and vocabulary.loose[child].isdisjoint(schemes[1]):
-        return because(Reason.OVERTAKEN)  # in the parent's schemes it has its place
     below = links.below(child)
     while twins := {twin for iri in below for twin in vocabulary.equivalent.get(iri, NOTHING)} - below:
         below |= links.below(*twins)

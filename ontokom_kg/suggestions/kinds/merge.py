@@ -57,7 +57,7 @@ class Merge(Kind):
         if suggestion.label and concept not in now.concepts:  # the term has gone already
             return link_rules.unfit(now, target)
         obstacle = link_rules.unfit(now, concept) or link_rules.objection(now, concept, target)
-        if obstacle and obstacle.reason not in (Reason.ALREADY_THERE, Reason.CYCLE, Reason.RELATED, Reason.OVERTAKEN):
+        if obstacle and obstacle.reason not in (Reason.ALREADY_THERE, Reason.CYCLE, Reason.RELATED):
             return obstacle
         own = [(concept, parent) for parent in now.own.parents.get(concept, ())]
         own += [(child, concept) for child in now.own.children.get(concept, ())]

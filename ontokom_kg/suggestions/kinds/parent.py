@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ontokom_kg.graph.names import OK
-from ontokom_kg.graph.reasons import Because
+from ontokom_kg.graph.reasons import Because, Reason, because
 from ontokom_kg.graph.validate import link_rules
 from ontokom_kg.suggestions.kinds.kind import Effect, Kind
 from ontokom_kg.suggestions.record import Suggestion
@@ -27,7 +27,13 @@ class Parent(Kind):
         return Effect(adds=((suggestion.concept, suggestion.relation, suggestion.target),))
 
     def objection(self, now: Snapshot, suggestion: Suggestion) -> Because | None:
-        return link_rules.objection(now, suggestion.concept, suggestion.target)
+        child, parent = suggestion.concept, suggestion.target
+        if obstacle := link_rules.objection(now, child, parent):
+            return obstacle
+        schemes = now.schemes.of(parent)
+        if child in now.loose and schemes and now.loose[child].isdisjoint(schemes):
+            return because(Reason.OVERTAKEN)  # in the parent's schemes it has its place
+        return None
 
     def words(self, now: Snapshot, suggestion: Suggestion) -> str:
         return f'under "{now.label(suggestion.target)}"'

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from ontokom_kg import CheckError, Project
+from ontokom_kg.graph.names import SKOS
 from tests.support import EX, concepts, edit, link, states, stored, turtle, workspace
 
 CASES = Path(__file__).parents[2] / "cases"
@@ -49,6 +50,15 @@ def test_a_concept_gets_its_parent_in_the_scheme_where_it_has_none(any_project):
 )
 def test_states(tmp_path, text, state):
     assert states(Project(tmp_path).scan(turtle(tmp_path, TWO + concepts("y") + text)))["x"] == state
+
+
+def test_a_concept_can_head_one_scheme_and_move_in_another(project, tmp_path):
+    more = concepts("a") + ":a skos:broader :one . :x skos:inScheme :A, :B ; skos:broader :one ."
+    project.load(turtle(tmp_path, TWO + more))
+    assert project.review_move("x", "a").passed
+    project.undo()
+    project.review_top("x")
+    assert stored(project).links == {(EX + "x", SKOS.topConceptOf, EX + "B")}
 
 
 def test_a_link_of_ours_in_one_scheme_leaves_the_other_open(project, tmp_path):

@@ -36,6 +36,7 @@ CASES = {
     "deprecated": (X + ":x owl:deprecated true .", "deprecated"),
     "deprecated by a string": (X + ':x owl:deprecated "true" .', "deprecated"),
     "not deprecated": (X + ":x owl:deprecated false .", "unlinked"),
+    "replaced, as its heir says": (X + ":leaf dcterms:replaces :x .", "deprecated"),
     "replaced": (X + ":x dcterms:isReplacedBy :leaf .", "deprecated"),
     "no label": (TREE + ":x a skos:Concept .", "stub"),
     "blank label": (TREE + ':x a skos:Concept ; skos:prefLabel " " .', "stub"),

@@ -107,6 +107,11 @@ def test_every_sheet_with_a_header_is_read(tmp_path):
     assert (tree(listed), listed.notes) == ([("oak", "tree"), ("tree",)], [])
 
 
+def test_a_robot_templates_disjoint_class_is_no_parent(tmp_path):
+    rows = ["ID,LABEL,CLASS_TYPE,C %", "EX:1,tool", "EX:2,saw,subclass,tool", "EX:3,food,disjoint,tool"]
+    assert tree(read(tmp_path, "\n".join(rows))) == [("tool",), ("saw", "tool"), ("food",)]
+
+
 def test_a_robot_template_keeps_restrictions_and_properties_out_of_the_hierarchy(tmp_path):
     rows = [
         "Ontology ID,Name,Kind,Is a,Part of,Also,Source",

@@ -16,6 +16,7 @@ RETIRED = re.compile("deprecated|obsolete|retired|withdrawn|superseded|inactive|
 YES = ("true", "yes", "y", "x", "1", "wahr", "vrai")
 NO_CONCEPT = re.compile(r"\w+:(\w*Collection|ConceptScheme|\w*Property|\w*Individual|Ontology)|\w+ property|individual")
 COLLECTIONS = re.compile(r"collection (iri|uri)\W*", re.IGNORECASE)  # VocExcel's heading of a table of groups
+CLASS_TYPE = "CLASS_TYPE"  # ROBOT's column that says whether `C %` is a parent, an equivalent or a disjoint class
 BULLET = re.compile(r"^[-*+•] ")
 PATH_START = re.compile(r"(?:(\d+) - )?(.*)", re.DOTALL)
 STAIR = 1000  # a step to the next column is deeper than any indentation
@@ -143,6 +144,8 @@ class Table:
 
     def _own_columns(self, row: Row) -> dict[int, Column]:
         columns = {at: self.columns[self.stairs[0]] for at in self.stairs[1:] if row.cell(at)} | self.columns
+        if CLASS_TYPE in self.header.cells and row.cell(self.header.cells.index(CLASS_TYPE)) not in ("", "subclass"):
+            columns = {at: column for at, column in columns.items() if not self.header.cell(at).startswith("C ")}
         # A row's last code is its own, and the one before that is its parent's.
         codes = [at for at in reversed(self.codes) if _value(row, at)]
         return columns | dict(zip(codes, (Column(Role.NOTATION), Column(Role.PARENT)), strict=False))
