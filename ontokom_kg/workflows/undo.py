@@ -230,4 +230,6 @@ def _report(run: Run, outcome: Outcome, left: dict[str, str]) -> Table:
     }
     table = wording.listed(outcome, outcome.written, summary | {name: n for name, n in more.items() if n})
     notes = _obstacles(outcome, left) if outcome.change.undoes else ["That run was undone already."]
+    if run.kind == "enrich" and run.queued:
+        notes.append("What the pass only suggested stays in the queue.")
     return Table(table.columns, table.rows, table.summary, [*notes, *wording.already_written(outcome)])
