@@ -9,11 +9,14 @@ results, and a run that is there is not repeated.
 import argparse
 import csv
 import json
+import subprocess
+import sys
+from dataclasses import dataclass
 from pathlib import Path
 from statistics import mean
 from tempfile import TemporaryDirectory
 
-from benchmarks.placement_runs import Result, Runs, kept
+from benchmarks.placement_runs import Result, kept
 from ontokom_kg import Project
 from ontokom_kg.graph.reasons import Reason
 from ontokom_kg.types import quiet
@@ -23,7 +26,11 @@ KINDS = {"synonyms": "merge", "moves": "move", "relations": "relate"}
 SYNONYMS = "uat", "unesco", "edam"
 
 
-class Curation(Runs):
+@dataclass(frozen=True)
+class Curation:
+    shared: Path
+    out: Path
+
     @kept
     def task(self, group: str, name: str) -> Result:
         folder, file = self.shared / "curation" / group / name, self.out / f"{group}-{name}.tsv"
@@ -31,7 +38,9 @@ class Curation(Runs):
             Project().suggest(folder / "vocabulary.ttl", children=True).save(file)
         else:
             Project().audit(folder / "vocabulary.ttl", kind=KINDS[group], top=5, above=0).save(file)
-        return json.loads(self.tool("score_curation.py", folder, file))
+        return json.loads(
+            subprocess.check_output([sys.executable, self.shared / "tools/score_curation.py", folder, file])
+        )
 
     @kept
     def sure(self, name: str) -> Result:
