@@ -32,7 +32,7 @@ from ontokom_kg.workspace import Workspace
 
 SPARE = 3  # further candidates, in case the rules forbid some
 LIKELY_MERGE = 0.3  # the confidence from which a merge is suggested for an unlinked concept
-POSSIBLE_MERGE, LIKELY_PARENT = 0.1, 0.5  # less will do where a link might be asserted
+POSSIBLE_MERGE, SURE_PARENT = 0.05, 0.75  # less will do where a link might be asserted
 
 
 class Ranked(NamedTuple):
@@ -88,7 +88,8 @@ class Curator:
         found, merges = Ranked({}, {}), {s.concept: s for s in self.merges(concepts, POSSIBLE_MERGE)}
         for child, row in zip(concepts, rows, strict=True):
             named = [(known.concepts[candidate.parent].iri, candidate) for candidate in row]
-            least = POSSIBLE_MERGE if row and row[0].confidence >= LIKELY_PARENT else LIKELY_MERGE
+            is_sure = row and row[0].confidence >= min(SURE_PARENT, now.config.precision)
+            least = POSSIBLE_MERGE if is_sure else LIKELY_MERGE
             if child in merges and merges[child].confidence >= least:
                 found.merges[child] = merges[child]
             twins = [found.merges[child].target] if child in found.merges else []
