@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Mapping
 from ontokom_kg.graph import names
 from ontokom_kg.graph.blanks import is_blank
 from ontokom_kg.graph.names import DCT, OBO, OIO, OWL, RDF, RDFS, SKOS, XL, XSD, folded, local_name
+from ontokom_kg.graph.read.concepts import RETIRED_STATUS
 from ontokom_kg.graph.read.links import link_of, makes_top
 from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.statements import ANNOTATING, REIFYING, Some, Statement, Value
@@ -40,6 +41,7 @@ class Succession:
         marks = self._marks()
         for concept, heir in heirs.items():
             added += self._synonyms(concept, heir)
+            removed += self._contradicted(concept, marks)
             added += [(concept, name, value) for name, value in (*marks, self._replacement(heir))]
             for old, new in self._relabelled(concept):
                 removed.append(old)
@@ -51,8 +53,8 @@ class Succession:
         if is_blank(subject) or name in ANNOTATING or name in REIFYING:
             return False
         if _end(value) in heirs:
-            return True
-        is_relation = isinstance(value, Some) or value in self._foreseen.concepts
+            return name != DCT.replaces  # that is history, and stays true
+        is_relation = isinstance(value, Some) or value in self._foreseen.concepts or name == SKOS.narrower
         return (
             subject in heirs and name != RDF.type and (is_relation or makes_top(statement) or bool(link_of(statement)))
         )
@@ -99,11 +101,22 @@ class Succession:
             among_live = self._tally(live, name)
             for value, count in self._tally(self._retired, name).items():
                 is_telling = 2 * count > len(self._retired) and among_live[value] <= RARE * len(live)
-                if is_telling and not self._foreseen.is_live(str(value)):
+                if is_telling and (name not in MARKING or self._holds_the_deprecated(name, value)):
                     marks.append((name, value))
         if not any(name in (OWL.deprecated, *names.STATUSES, *self._custom) for name, _ in marks):
             marks.append((OWL.deprecated, TRUE))
         return marks
+
+    def _holds_the_deprecated(self, name: str, value: Term) -> bool:
+        """A few deprecated concepts also share a type, a subset or an old parent by chance."""
+        if f"{name} {value}" in self._foreseen.config.retired_by:
+            return True
+        return bool(RETIRED_STATUS.search(local_name(str(value)))) and not self._foreseen.is_live(str(value))
+
+    def _contradicted(self, concept: str, marks: Collection[tuple[str, Term]]) -> list[Statement]:
+        """What says that the concept is in use, such as `owl:deprecated false` or the status "stable"."""
+        states = [OWL.deprecated, *(name for name, _ in marks if name in names.STATUSES)]
+        return [(concept, name, value) for name in states for value in self._style.values(concept, name)]
 
     def _replacement(self, heir: str) -> tuple[str, Term]:
         uses = {
