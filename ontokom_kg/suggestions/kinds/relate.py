@@ -97,8 +97,8 @@ def _name(now: Snapshot, relation: str) -> str:
 
 
 def _spellings(now: Snapshot, relation: str) -> set[str]:
-    """Its IRI, its prefixed name, its local name, its OBO identifier and its labels."""
+    """Its IRI, its prefixed name, its local name, its OBO identifier, and its labels, also as in part_of."""
     prefixed = (f"{prefix}:{relation.removeprefix(start)}" for prefix, start in PREFIXES.items())
     local = local_name(relation)
-    labels = map(str, now.values(relation, RDFS.label))
+    labels = [str(label).replace(" ", gap) for label in now.values(relation, RDFS.label) for gap in " _"]
     return set(map(folded, (relation, *prefixed, local, local.replace("_", ":"), *labels)))

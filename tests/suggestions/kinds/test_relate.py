@@ -75,6 +75,14 @@ def test_an_unknown_relation_is_refused_with_the_known_ones(body):
         body.review_relate("foot", "leg", relation="near")
 
 
+def test_a_relation_is_known_by_the_name_that_an_obo_file_gives_it(project, tmp_path):
+    terms = "".join(f"[Term]\nid: XO:{number}\nname: {name}\n\n" for number, name in enumerate(("foot", "leg")))
+    (path := tmp_path / "body.obo").write_text(terms + "[Typedef]\nid: part_of\nname: part of\nxref: BFO:0000050\n")
+    project.load(path)
+    (row,) = project.review_relate("foot", "leg", relation="part_of")
+    assert row["relation"].endswith("BFO_0000050")
+
+
 def test_protege_sees_a_restriction_with_its_notes_and_no_waiting_move(body, tmp_path, java):
     add_terms(body, "mitt,,")
     body.review_merge("mitt", "hand")
