@@ -117,7 +117,8 @@ def draw(table: Table, hide: Sequence[str] = (), most: int = TERMINAL_ROWS, file
 
     if not table.rows or not most:
         return
-    places = [place for place, name in enumerate(table.columns) if name not in hide]
+    filled = {place for row in table.rows[:most] for place, value in enumerate(row) if _cell(value)}
+    places = [place for place, name in enumerate(table.columns) if name not in hide and place in filled]
     more = len(table) - most
     caption = f"… and {more:,} more rows; -o FILE or a pipe gets them all" if more > 0 else None
     grid = Grid(box=box.SIMPLE_HEAD, caption=caption, caption_justify="left", pad_edge=False)

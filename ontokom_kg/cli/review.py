@@ -52,10 +52,13 @@ def accept(names: tuple[str, ...], above: float | None, yes: bool, reviewer: str
 
 @review.command()
 @click.argument("concept")
-@click.argument("parents", metavar="[PARENT]...", nargs=-1)
+@click.argument("parents", metavar="[TARGET]...", nargs=-1)
 @reviewer_option
 def reject(concept: str, parents: tuple[str, ...], reviewer: str | None) -> None:
-    """Reject the parents named. With none, withdraw the concept's links of ours, or else reject all."""
+    """Reject or withdraw a link, move, merge or relation to each TARGET.
+
+    With no TARGET, withdraw the concept's links of ours, or else reject all that waits.
+    """
     with project() as it:
         table = it.review_reject(concept, *parents, reviewer=reviewer)
     show(table, hide=IRIS)
@@ -123,7 +126,7 @@ def relate(concept: str, target: str, relation: str | None, reviewer: str | None
 @click.argument("file", type=Path)
 @reviewer_option
 def importing(file: Path, reviewer: str | None) -> None:
-    """Apply a sheet whose `decision` cells say accept, reject, top, merge or discard."""
+    """Apply a sheet whose `decision` cells say accept, reject, top, discard, merge, parent, move or relate."""
     with project() as it:
         table = it.review_import(file, reviewer=reviewer)
     show(table, hide=IRIS)
