@@ -173,6 +173,13 @@ class Project:
         """Relate a concept to the target. The relation is an IRI or a label, and needed only if there is a choice."""
         return self._change("relate", concept, target, settings, relation=relation or "")
 
+    def review_describe(self, concept: str, *, reject: bool = False, **settings: Any) -> Table:
+        """Accept or `reject` the texts that a term of ours had, and that the master's concept lacks."""
+        with self._open(**settings) as workspace:
+            now = workspace.read()
+            made = decisions.describing(now, now.find(concept), reject)
+            return decisions.checked(decisions.decide(workspace, now, [made], workspace.person)[0])
+
     def _change(
         self,
         kind: str,

@@ -122,6 +122,17 @@ def relate(concept: str, target: str, relation: str | None, reviewer: str | None
     show(table, hide=IRIS)
 
 
+@review.command()
+@click.argument("concept")
+@click.option("--reject", "rejecting", is_flag=True, help="Turn them down.")
+@reviewer_option
+def describe(concept: str, rejecting: bool, reviewer: str | None) -> None:
+    """Accept the texts that our term had, and that the master's CONCEPT lacks."""
+    with project() as it:
+        table = it.review_describe(concept, reject=rejecting, reviewer=reviewer)
+    show(table, hide=IRIS)
+
+
 @review.command("import")
 @click.argument("file", type=Path)
 @reviewer_option

@@ -6,8 +6,10 @@ from difflib import SequenceMatcher
 
 from ontokom_kg.graph.names import DESIGNATIONS, LABELS, folded, mint, spelling
 from ontokom_kg.store.terms import Literal
-from ontokom_kg.suggestions.kinds import effect_of
-from ontokom_kg.suggestions.record import Suggestion, Term
+from ontokom_kg.suggestions.kinds import effect_of, kind_of
+from ontokom_kg.suggestions.leftovers import leftovers_of, offer
+from ontokom_kg.suggestions.queueing import unqueued
+from ontokom_kg.suggestions.record import ADOPTION, Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.transaction import Transaction
 
@@ -18,8 +20,16 @@ def adopt_terms(transaction: Transaction) -> None:
     """A term that the master now has leaves our graph, and its records go on under its final identifier."""
     for iri, label in displaced(transaction.now).items():
         _give_way(transaction, iri, label)
-    finals = _final_identifiers(transaction.now)
+    now = transaction.now
+    finals, doubted = _final_identifiers(now)
+    leftovers = leftovers_of(now, finals)
     _replace(transaction, dict.fromkeys(finals), {term: final for term, final in finals.items() if term != final})
+    for leftover in leftovers:
+        offer(transaction, *leftover)
+    evidence = "the master has a new concept with its label, in another place"
+    merges = [Suggestion(*pair, kind="merge", source=ADOPTION, evidence=evidence) for pair in sorted(doubted.items())]
+    for merge in unqueued(transaction.now, merges):
+        transaction.put(merge)
 
 
 def displaced(now: Snapshot) -> dict[str, str]:
@@ -79,8 +89,8 @@ def _replace(transaction: Transaction, terms: Mapping[str, Term | None], names: 
     rename(transaction, moving, names)
 
 
-def _final_identifiers(now: Snapshot) -> dict[str, str]:
-    """Each term of ours that the master has, with the IRI that it has there."""
+def _final_identifiers(now: Snapshot) -> tuple[dict[str, str], dict[str, str]]:
+    """Each term of ours that the master has, with the IRI that it has there; and those that it only may have."""
     ours = now.terms | now.proposed
 
     def is_theirs(iri: str) -> bool:
@@ -93,15 +103,35 @@ def _final_identifiers(now: Snapshot) -> dict[str, str]:
     by_label = defaultdict(list)
     for term in ours - finals.keys():
         by_label[spelling(now.label(term))].append(term)
-    taken = set(finals.values())
+    taken, named = set(finals.values()), {}
     for label, (term, *others) in by_label.items():
         namesakes = [iri for iri in now.by_name.get(folded(label), ()) if is_theirs(iri) and now.is_live(iri)]
         namesakes = [iri for iri in namesakes if spelling(now.label(iri)) == label]
         # A label that several concepts share does not tell which is which.
         is_ambiguous = others or len(namesakes) > 1 or not taken.isdisjoint(namesakes)
         if namesakes and not is_ambiguous and namesakes[0] not in now.ledger.terms[term].namesakes:
-            finals[term] = namesakes[0]
-    return finals
+            merge = now.ledger.get(term, namesakes[0], "merge")
+            if not merge or merge.status is not Status.REJECTED:
+                named[term] = namesakes[0]
+    doubted: dict[str, str] = {}
+    # A term's place may be another term, which is then in doubt too.
+    while astray := [term for term in named if _lies_elsewhere(now, term, finals | named)]:
+        doubted |= {term: named.pop(term) for term in astray}
+    return finals | named, doubted
+
+
+def _lies_elsewhere(now: Snapshot, term: str, finals: Mapping[str, str]) -> bool:
+    """Whether the term has a reviewed place, and its namesake only places that are neither above nor below that."""
+    namesake = finals[term]
+    ours = {s.target for s in now.ledger.of(term) if s.accepted and s.reviewed and kind_of(s).settles}
+    theirs, is_top = now.own.parents.get(namesake, frozenset()), namesake in now.tops
+    if not ours or not (theirs or is_top):
+        return False
+    if is_top and term in now.our_tops:
+        return False
+    above = {finals.get(iri, iri) for iri in now.links.above(*ours)}
+    parents = {finals.get(iri, iri) for iri in ours}
+    return theirs.isdisjoint(now.links.above(*above)) and parents.isdisjoint(now.links.above(*theirs))
 
 
 def _resembles(now: Snapshot, term: str, final: str) -> bool:

@@ -28,6 +28,7 @@ SUGGESTION = {
     "status": _titled(OK.status, Status),
     "relation": records.resource(OK.relation),
     "old": records.resource(OK.old),
+    "texts": records.tagged(OK.text),
     "confidence": records.number(OK.confidence),
     "score": records.number(OK.score),
     "doubt": records.choice(OK.doubt, Doubt),

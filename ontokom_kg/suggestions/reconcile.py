@@ -7,6 +7,7 @@ from ontokom_kg.suggestions.adoption import adopt_terms
 from ontokom_kg.suggestions.change import minted
 from ontokom_kg.suggestions.journal import journal_of
 from ontokom_kg.suggestions.kinds import kind_of, question_of
+from ontokom_kg.suggestions.leftovers import follow_texts, keep_merged_texts
 from ontokom_kg.suggestions.record import Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.transaction import Transaction
@@ -17,6 +18,8 @@ def reconcile(transaction: Transaction) -> None:
     adopt_terms(transaction)
     for suggestion in list(transaction.now.ledger):
         _adopt(transaction, suggestion)
+    follow_texts(transaction)
+    keep_merged_texts(transaction)
     # Where two links of ours have come to clash, the one that nobody reviewed gives way.
     for suggestion in sorted((s for s in transaction.now.ledger if s.accepted), key=lambda s: (s.reviewed, s.key)):
         _check(transaction, suggestion)
@@ -107,7 +110,7 @@ def _check(transaction: Transaction, suggestion: Suggestion) -> None:
         elif suggestion.concept in now.concepts:  # else both may be coming back with a reload
             transaction.put(suggestion.decided(Status.UNDONE, held=because(Reason.DELETED)))
         return
-    if not suggestion.target:
+    if not suggestion.target and not suggestion.texts:
         return
     overtaken = is_overtaken(now, suggestion)
     obstacle: Because | None = because(Reason.OVERTAKEN) if overtaken else transaction.objection(suggestion)

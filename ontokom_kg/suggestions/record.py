@@ -12,6 +12,7 @@ from ontokom_kg.types import Concept, Doubt
 
 LISTED = "term list"  # the source of a parent that a person typed beside a term
 CHOSEN = "review"  # the source of what a reviewer chose, and no scorer had offered
+ADOPTION = "adoption"  # the source of what is left to decide when the master has a term of ours, or seems to
 
 
 class Status(StrEnum):
@@ -32,6 +33,7 @@ class Suggestion(NamedTuple):
     kind: str = "parent"
     relation: str = ""
     old: str = ""  # what the target is to replace
+    texts: tuple[Literal, ...] = ()  # what the concept is to get, in place of a target
 
     rank: int = 1
     confidence: float = 1.0

@@ -10,11 +10,15 @@ from ontokom_kg.graph.records import DECIMALS
 from ontokom_kg.results import Table
 from ontokom_kg.suggestions.commit import Outcome
 from ontokom_kg.suggestions.kinds import kind_of
-from ontokom_kg.suggestions.record import Status, Suggestion
+from ontokom_kg.suggestions.record import ADOPTION, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import PLACING, Snapshot
 
 PARTICULARS = ("kind", "old", "old_label", "relation")  # columns that tell suggestions with one target apart
 MOST_NAMED = 10  # concepts in one note
+LEFT_TO_DECIDE = {
+    "describe": "The master lacks texts that our term had. They wait for review",
+    "merge": "The master has a namesake in another place. A merge waits for review",
+}
 
 
 def some_of(labels: Collection[str]) -> str:
@@ -113,7 +117,7 @@ def followed(outcome: Outcome) -> dict[str, list[Suggestion]]:
     """What became of our links when the records followed the vocabulary's edits."""
     groups: dict[str, list[Suggestion]] = {"vanished": [], "adopted": [], "withdrawn": [], "back to review": []}
     for old, new in outcome.steps:
-        if not new:
+        if not new or new.texts:
             continue
         was_ours = old is None or old.accepted  # a record has a new key once its term has a final identifier
         if new.status is Status.ADOPTED and ((was_ours and old) or new.reviewed or new.exported):
@@ -154,6 +158,10 @@ def what_changed(outcome: Outcome) -> tuple[dict[str, Any], list[str]]:
             notes.append(f"{name.capitalize()}: {some_of(labels)}.")
     if renamed := [now.label(step.iri) for step in outcome.terms if not step.before]:
         notes.append(f"Terms that gave up their identifier, as another concept now has it: {some_of(renamed)}.")
+    queued = [s for s in outcome.written if s.pending and s.source == ADOPTION]
+    for kind, remark in LEFT_TO_DECIDE.items():
+        if waiting := {now.label(s.concept) for s in queued if s.kind == kind}:
+            notes.append(f"{remark}: {some_of(waiting)}.")
     counts = {"terms adopted": sum(not step.changed_in for step in outcome.terms) - len(renamed)}
     counts |= {f"links {name}": len(group) for name, group in followed(outcome).items()}
     return summary | {name: count for name, count in counts.items() if count}, notes

@@ -32,6 +32,9 @@ def pairs(links):
     return {(child, parent) for child, parents in links.parents.items() for parent in parents}
 
 
+CHOSEN_KINDS = [name for name in KINDS if name != "describe"]  # which only an adoption suggests
+
+
 class Curators:
     """On a server the master is the graph, and else a file."""
 
@@ -85,7 +88,7 @@ class Curators:
     def decide(self):
         """Some decisions at once, and perhaps on what the reviewer saw some steps ago."""
         seen = self.rng.choice([self.now, self.now, self.earlier])
-        kinds = self.rng.choices([*KINDS, "move", "merge", "parent"], k=self.rng.choice([1, 3]))
+        kinds = self.rng.choices([*CHOSEN_KINDS, "move", "merge", "parent"], k=self.rng.choice([1, 3]))
         chosen = {s.concept: s for s in (self._named(seen, kind) for kind in kinds)}
         made = [decisions.Decision(concept, seen.stamp(concept), accept=[s]) for concept, s in chosen.items()]
         if (records := sorted(seen.ledger, key=lambda s: s.key)) and self.rng.random() < 0.2:
@@ -187,5 +190,5 @@ def test_the_promises_hold_for_every_kind(any_project, tmp_path, seed, is_owl):
             for step in [team.send_terms, *team.rng.sample(steps, len(steps))]:
                 step()
                 team.check()
-    wanted = [*KINDS, "applied move", "applied merge", "applied relate", "undos undone"]
+    wanted = [*CHOSEN_KINDS, "applied move", "applied merge", "applied relate", "undos undone"]
     assert all(team.counts[name] for name in wanted), team.counts

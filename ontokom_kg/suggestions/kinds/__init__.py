@@ -1,5 +1,6 @@
 """The kinds of suggestion. Review, undo, the sheet, the page, export and `apply` know them only through `Kind`."""
 
+from ontokom_kg.suggestions.kinds.describe import Describe
 from ontokom_kg.suggestions.kinds.discard import Discard
 from ontokom_kg.suggestions.kinds.kind import PLACE, Effect, Kind
 from ontokom_kg.suggestions.kinds.merge import Merge
@@ -11,7 +12,9 @@ from ontokom_kg.suggestions.record import Suggestion
 
 __all__ = ["KINDS", "PLACE", "Effect", "Kind", "effect_of", "kind_of", "question_of"]
 
-KINDS: dict[str, Kind] = {kind.name: kind for kind in (Parent(), Top(), Relate(), Move(), Merge(), Discard())}
+KINDS: dict[str, Kind] = {
+    kind.name: kind for kind in (Parent(), Top(), Relate(), Move(), Merge(), Discard(), Describe())
+}
 
 
 def kind_of(suggestion: Suggestion) -> Kind:

@@ -14,7 +14,7 @@ from ontokom_kg.graph.write.succession import Succession, renamed
 from ontokom_kg.store.terms import Literal, Triple
 from ontokom_kg.suggestions.kinds import effect_of, kind_of
 from ontokom_kg.suggestions.outlook import Outline
-from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.record import ADOPTION, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 
 OURS = "urn:ontokom:"  # starts the IRIs that we mint, unless `namespace` is set
@@ -40,7 +40,8 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
     wanted = [s for s in accepted if s.reviewed or unreviewed]
     elsewhere = [s for s in wanted if not _belongs(now, s, taken)]
     wanted = [s for s in wanted if _belongs(now, s, taken)]
-    places = _places(now, wanted)
+    doubted = now.terms & {s.concept for s in now.ledger if s.kind == "merge" and s.pending and s.source == ADOPTION}
+    places = _places(now, [s for s in wanted if s.concept not in doubted])
     unplaced = now.terms - places.keys()
     ready = [s for s in wanted if unplaced.isdisjoint((s.concept, s.target))]
     # A merge would take along the link that a move is still to replace.
@@ -69,6 +70,10 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
     stated = dict.fromkeys(folded(master))
     notes = [
         f'Left the merge of "{now.label(iri)}" until the moves away from it can go too.' for iri in sorted(delayed)
+    ]
+    notes += [
+        f'Left "{now.label(iri)}", as the master has a namesake in another place. Load it, and review the merge.'
+        for iri in sorted(doubted)
     ]
     if merged := [s.concept for s in ready if s.concept in now.heirs]:
         kept = stated.keys() - set(removed)

@@ -67,6 +67,14 @@ def rejecting(now: Snapshot, concept: str, targets: Sequence[str] = ()) -> Decis
     return Decision(concept, now.stamp(concept), reject=refused)
 
 
+def describing(now: Snapshot, concept: str, reject: bool) -> Decision:
+    """On the texts that wait for a reviewer. If none does, it rejects those that wait for `apply`."""
+    offered = KINDS["describe"].offered(now, concept)
+    if not (texts := [s for s in offered if s.pending] or offered):
+        raise InputError(f'No texts wait for "{now.label(concept)}". `ontokom why` shows its suggestions.')
+    return Decision(concept, now.stamp(concept), accept=[] if reject else texts, reject=texts if reject else [])
+
+
 def above(now: Snapshot, confidence: float) -> list[Decision]:
     """Accepts each first suggestion that reaches the confidence. One that is held back needs a look of its own."""
     if not 0 <= confidence <= 1:

@@ -103,6 +103,8 @@ def _is_outdated(now: Snapshot, row: dict[str, str]) -> bool:
         return False
     if concept not in now.concepts:
         return not any(s.accepted or s.returned for s in now.ledger.of(concept))
+    if row.get("kind") == "describe":
+        return all(s.relation != row.get("relation") for s in now.ledger.of(concept))
     is_ours = ":" in parent and bool(row.get("parent_label"))
     return is_ours and parent not in now.concepts and all(s.target != parent for s in now.ledger.of(concept))
 
@@ -191,7 +193,7 @@ def _meant(vocabulary: Snapshot, concept: str, row: dict[str, str], verdict: str
     kind = verdict if verdict in KINDS else shown_kind
     if kind and not KINDS[kind].takes_target:
         if kind == verdict or not _typed_parent(vocabulary, row):
-            return named(vocabulary, concept, kind=kind)
+            return named(vocabulary, concept, kind=kind, relation=row.get("relation", ""))
         kind = DEFAULT_KIND
     records = [s for s in vocabulary.ledger.of(concept) if iri and s.target == iri]
     # Without a kind, a row can only accept a place.
