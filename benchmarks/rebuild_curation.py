@@ -14,7 +14,7 @@ import numpy as np
 
 from benchmarks.placement_tasks import read
 from benchmarks.rebuild_prior import THESAURUS, keeping, linked
-from benchmarks.wordnet_branches import branches, nouns
+from benchmarks.wordnet_branches import branches, nouns, part
 from ontokom_kg.ranking.curation import moves, positions
 from ontokom_kg.ranking.curation.learner import SHIPPED, Cases, Learner
 from ontokom_kg.ranking.curation.merges import Merges
@@ -26,6 +26,7 @@ from ontokom_kg.ranking.training.trainer import Trainer
 from ontokom_kg.ranking.tree import Tree
 
 QUESTIONS = "merge", "move", "position", "relate"
+PART_FILES = 8, 17  # noun.body and noun.object
 
 
 class Sources:
@@ -34,7 +35,8 @@ class Sources:
         thesaurus, self.encoders = read(self.folder / THESAURUS)
         self.thesaurus = linked(thesaurus)
         self.ontologies = [linked(read(self.folder / name)[0]) for name in ("pato.obo", "cl-edit.owl")]
-        self.wordnet = list(branches(nouns(wordnet), 150, 1200))[2::14]
+        self.wordnet_folder, self.nouns = wordnet, nouns(wordnet)
+        self.wordnet = list(branches(self.nouns, 150, 1200))[2::14]
 
     @cached_property
     def trained(self) -> list[tuple[Model, ConceptIndex, Tree]]:
@@ -54,8 +56,19 @@ class Sources:
         return (positions.examples(*source, self.rng) for source in self.trained)
 
     def relate(self) -> Iterator[Cases]:
-        around = Surroundings(ConceptIndex(self.thesaurus, self.encoders), Tree.of(self.thesaurus))
-        yield Relation(around, np.array(self.thesaurus.related), symmetric=True).examples(self.rng)
+        """The thesaurus's related terms, and WordNet's parts of bodies and of natural objects."""
+        offsets, pairs = set(), []
+        for line in (self.wordnet_folder / "data.noun").read_text().splitlines():
+            if not line.startswith(" "):
+                offset, file, *rest = line.partition(" | ")[0].split()
+                offsets |= {offset} if int(file) in PART_FILES else set()
+                pairs += [(offset, rest[place + 1]) for place, mark in enumerate(rest) if mark == "#p"]
+        things = part(self.nouns, [row for row, concept in enumerate(self.nouns.concepts) if concept.iri in offsets])
+        number = {concept.iri: row for row, concept in enumerate(things.concepts)}
+        parts = [(number[one], number[whole]) for one, whole in pairs if one in number and whole in number]
+        for hierarchy, links, symmetric in (self.thesaurus, self.thesaurus.related, True), (things, parts, False):
+            around = Surroundings(ConceptIndex(hierarchy, self.encoders), Tree.of(hierarchy))
+            yield Relation(around, np.array(links), symmetric).examples(self.rng)
 
 
 def main() -> None:
