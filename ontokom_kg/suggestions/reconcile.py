@@ -23,9 +23,9 @@ def reconcile(transaction: Transaction) -> None:
     # Where two links of ours have come to clash, the one that nobody reviewed gives way.
     for suggestion in sorted((s for s in transaction.now.ledger if s.accepted), key=lambda s: (s.reviewed, s.key)):
         _check(transaction, suggestion)
+    restore_terms(transaction)
     for suggestion in [s for s in transaction.now.ledger if s.returned]:
         _explain(transaction, suggestion)
-    restore_terms(transaction)
     for concept in list(transaction.now.ledger.suggestions):
         _supersede(transaction, concept)
         reopen(transaction, concept)
