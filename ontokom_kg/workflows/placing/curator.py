@@ -1,32 +1,30 @@
 """Asks the ranker and the learners about one reading of a vocabulary, and makes suggestions of what they find."""
 
-import zlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import numpy as np
 
 from ontokom_kg.arrays import Ints
-from ontokom_kg.graph.names import digest
 from ontokom_kg.graph.read.links import Link
 from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.graph.validate.link_rules import objection
 from ontokom_kg.ranking.curation import positions
 from ontokom_kg.ranking.curation.duplicates import duplicates
 from ontokom_kg.ranking.curation.finding import NOBODY, Finding
-from ontokom_kg.ranking.curation.learner import SHIPPED, Cases, Learner
+from ontokom_kg.ranking.curation.learner import Learner
 from ontokom_kg.ranking.curation.merges import Merges
 from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.tree import Tree
-from ontokom_kg.safe_writing import replacing
 from ontokom_kg.suggestions.kinds import KINDS
 from ontokom_kg.suggestions.queueing import may_be_suggested
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Hierarchy
+from ontokom_kg.workflows.placing.learners import adapted
 from ontokom_kg.workflows.training import Trained, trained
 from ontokom_kg.workspace import Workspace
 
@@ -71,12 +69,13 @@ class Curator:
     @cached_property
     def placer(self) -> Learner:
         """The learner of positions."""
-        return self._learner("position", lambda rng: positions.examples(self.ranker.model, self.index, self.tree, rng))
+        examples = partial(positions.examples, self.ranker.model, self.index, self.tree)
+        return adapted(self.workspace, "position", examples, lambda: self.ranker.name)
 
     @cached_property
     def _merging(self) -> tuple[Merges, Learner]:
         merges = Merges(self.known, self.workspace.encoder(self.known.language), self.workspace.progress)
-        return merges, self._learner("merge", merges.examples)
+        return merges, adapted(self.workspace, "merge", merges.examples, lambda: self.ranker.name)
 
     def parents(self, concepts: Sequence[str], top: int) -> Ranked:
         """Each concept's best parents among those that the rules allow. A likely merge holds them all back."""
@@ -122,23 +121,18 @@ class Curator:
             for concept, row in parents.items()
             if row
         }
-        concepts, found = self.known.concepts, defaultdict[str, list[tuple[Suggestion, str]]](list)
-        for number, parent, confidence, evidence, below in positions.ranked(
-            self.placer, self.index, self.tree, offered
-        ):
-            concept, child = concepts[number].iri, "" if below == NOBODY else concepts[below].iri
-            is_forbidden = (
-                child
-                and concept in self.now.concepts
-                and concept not in self.now.proposed
-                and objection(self.now, child, concept)
-            )
-            if len(found[concept]) < top and not is_forbidden:
-                s = next(s for s in parents[concept] if s.target == concepts[parent].iri)
-                reasons = "; ".join([s.evidence, *(f"of the child, {reason}" for reason in evidence)])
-                found[concept].append(
-                    (s._replace(rank=len(found[concept]) + 1, confidence=confidence, evidence=reasons), child)
-                )
+        now, concepts = self.now, self.known.concepts
+        found: dict[str, list[tuple[Suggestion, str]]] = defaultdict(list)
+        for position in positions.ranked(self.placer, self.index, self.tree, offered):
+            concept, parent = concepts[position.concept].iri, concepts[position.parent].iri
+            child = "" if position.child == NOBODY else concepts[position.child].iri
+            is_concept = concept in now.concepts and concept not in now.proposed  # the rules know no other
+            if len(found[concept]) == top or (child and is_concept and objection(now, child, concept)):
+                continue
+            link = next(s for s in parents[concept] if s.target == parent)
+            evidence = "; ".join([link.evidence, *(f"of the child, {reason}" for reason in position.evidence)])
+            link = link._replace(rank=len(found[concept]) + 1, confidence=position.confidence, evidence=evidence)
+            found[concept].append((link, child))
         return found
 
     def merges(self, concepts: Collection[str], least: float, top: int = 1) -> list[Suggestion]:
@@ -174,32 +168,3 @@ class Curator:
                 found.append(suggestion)
                 taken[concept, old] += 1
         return found
-
-    def _learner(self, question: str, examples: Callable[[np.random.Generator], Cases | None]) -> Learner:
-        """The shipped learner, adapted to this vocabulary. A project keeps it for as long as it keeps its ranker."""
-        seed = self.workspace.config.seed
-
-        def train() -> Learner:
-            return Learner.shipped(question).adapted(examples(np.random.default_rng(seed)), seed)
-
-        if self.workspace.file:
-            return train()
-        folder = self.workspace.folder / "models" / "curation"
-        basis = digest(self.ranker.name, str(zlib.crc32((SHIPPED / f"{question}.safetensors").read_bytes())), size=8)
-
-        def name(content: bytes) -> str:
-            return f"{question}-{basis}-{zlib.crc32(content):08x}.safetensors"  # so that a damaged file is not read
-
-        saved = list(folder.glob(f"{question}-*.safetensors"))
-        for file in saved:
-            content = file.read_bytes()
-            if file.name == name(content):
-                return Learner.load(file)
-        learner = train()
-        folder.mkdir(parents=True, exist_ok=True)
-        for file in saved:
-            file.unlink(missing_ok=True)
-        content = learner.saved()
-        with replacing(folder / name(content)) as draft:
-            draft.write_bytes(content)
-        return learner
