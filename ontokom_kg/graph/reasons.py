@@ -22,6 +22,7 @@ class Reason(StrEnum):
     IN_USE = "InUse"
     ITSELF = "Itself"
     MERGED = "Merged"
+    UNPLACED = "Unplaced"
     NOT_UNDER = "NotUnder"
     DEFINED = "Defined"
     IN_LINE = "InLine"
@@ -57,6 +58,7 @@ WORDS = {
     Reason.IN_USE: "your own links use {about}",
     Reason.ITSELF: "both are the same concept",
     Reason.MERGED: "{about} is merged into another concept",
+    Reason.UNPLACED: "{about} has no place yet. Place it first, or merge the other way round",
     Reason.NOT_UNDER: "it does not lie directly under {about}",
     Reason.DEFINED: "the link between {about} follows from other axioms, which only your editor can change",
     Reason.IN_LINE: "one of {about} lies under the other, and SKOS forbids those to be related",

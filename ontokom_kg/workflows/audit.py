@@ -93,4 +93,5 @@ def _relations(curator: Curator, least: float, top: int) -> Iterator[Suggestion]
 def _row(now: Snapshot, s: Suggestion) -> tuple[Any, ...]:
     concept, old, target = ((iri, iri and now.label(iri)) for iri in (s.concept, s.old, s.target))
     relation = s.relation if s.kind == "relate" else ""
-    return s.kind, *concept, *old, relation, *target, round(s.confidence, DECIMALS), s.evidence
+    evidence = f"{now.label(relation)}: {s.evidence}" if relation else s.evidence  # a terminal shows no IRIs
+    return s.kind, *concept, *old, relation, *target, round(s.confidence, DECIMALS), evidence

@@ -85,6 +85,7 @@ def as_kgcl(added: Collection[Triple], removed: Collection[Triple]) -> tuple[str
     forms = {subject: text for subject, predicate, text in (*added, *removed) if predicate == XL.literalForm}
     new = {subject for subject, predicate, _ in added if predicate == RDF.type}
     replacements = {s: o for s, p, o in added if p in names.RETIREMENTS and isinstance(o, str)}
+    obsoleted = {subject for subject, predicate, _ in added if predicate == OWL.deprecated}
     creations, commands, left_out = {}, [], Counter[str]()
     defined = set()
 
@@ -108,7 +109,7 @@ def as_kgcl(added: Collection[Triple], removed: Collection[Triple]) -> tuple[str
         if predicate == OWL.deprecated:
             replacement = f" with replacement <{replacements[subject]}>" if subject in replacements else ""
             commands.append(f"obsolete <{subject}>{replacement}")
-        elif predicate in names.RETIREMENTS or is_obsoleting(subject, predicate):
+        elif (predicate in names.RETIREMENTS and subject in obsoleted) or is_obsoleting(subject, predicate):
             continue
         elif not isinstance(value, Literal):
             commands.append(f"create edge {_edge(subject, predicate, value)}")

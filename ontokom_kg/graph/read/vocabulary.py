@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
-from ontokom_kg.graph.names import BUILT_IN, OK, OWL, RDF, RDFS, SKOS, folded, local_name
+from ontokom_kg.graph.names import BUILT_IN, OBO, OK, OWL, RDF, RDFS, SKOS, folded, local_name
 from ontokom_kg.graph.read import concepts as concept_reader
 from ontokom_kg.graph.read import implied
 from ontokom_kg.graph.read.facts import RELATED, Facts, incoming, outgoing
@@ -129,11 +129,13 @@ class Vocabulary:
         return {**by_synonym, **by_label}
 
     def find(self, name: str) -> str:
-        """The concept that a person means by an IRI, a label or a synonym."""
+        """The concept that a person means by an IRI, a label, a synonym or an OBO identifier."""
         if (iri := name.strip().removeprefix("<").removesuffix(">")) in self.concepts:
             return iri
         found = self.by_name.get(folded(name), []) if name.strip() else []
         found = [iri for iri in found if self.is_live(iri)] or found
+        if not found and (iri := OBO.iri + name.strip().replace(":", "_")) in self.concepts:
+            return iri
         if len(found) == 1:
             return found[0]
         if found:

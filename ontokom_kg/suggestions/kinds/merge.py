@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import DESIGNATIONS, RETIREMENTS, SKOS, XL, local_name
 from ontokom_kg.graph.read.links import NOTHING
+from ontokom_kg.graph.read.states import State, standing
 from ontokom_kg.graph.reasons import Because, Reason, because
 from ontokom_kg.graph.validate import link_rules
 from ontokom_kg.graph.write.succession import name_key
@@ -65,6 +66,10 @@ class Merge(Kind):
             return because(Reason.IN_USE, concept)
         if fixed := [link for link in sorted(own) if not now.is_removable(*link)]:
             return because(Reason.DEFINED, *fixed[0])
+        if now.own.parents.get(concept) and standing(now, target).state is State.UNLINKED:
+            return because(Reason.UNPLACED, target)
+        if rivals := _disjoint_rivals(now, concept, target):
+            return because(Reason.DISJOINT, min(rivals), concept)
         for child in sorted(now.links.children.get(concept, NOTHING) - {target}):
             obstacle = link_rules.objection(now, child, target)
             if obstacle and obstacle.reason in (Reason.CYCLE, Reason.RELATED, Reason.DISJOINT):
@@ -91,6 +96,13 @@ class Merge(Kind):
     def excludes(self, suggestion: Suggestion, other: Suggestion) -> bool:
         """A concept that goes needs no place. Its relations go to the target."""
         return other.kind in ("parent", "top", "move")
+
+
+def _disjoint_rivals(now: Snapshot, concept: str, target: str) -> set[str]:
+    """The classes that are disjoint with the concept, and share a subclass with the target, which inherits that."""
+    rivals = {other for group in now.disjoint.get(concept, ()) for other in group} - {concept}
+    below = now.links.below(target) if rivals else NOTHING
+    return {rival for rival in rivals if not below.isdisjoint(now.links.below(rival))}
 
 
 def _names(now: Snapshot, concept: str, with_ours: bool) -> list[Literal]:

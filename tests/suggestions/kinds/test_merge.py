@@ -135,6 +135,17 @@ def test_a_verdict_holds_for_both_directions(animals):
     assert not queue(animals, ("merge", "cetacean", "whale")).run
 
 
+def test_a_merge_neither_cuts_off_a_branch_nor_makes_a_class_unsatisfiable(project, tmp_path):
+    links = ":car rdfs:subClassOf :vehicle . :auto rdfs:subClassOf :vehicle ; owl:disjointWith :boat ."
+    links += ":duck rdfs:subClassOf :boat, :car ."
+    project.load(turtle(tmp_path, classes("vehicle", "car", "auto", "motor", "boat", "duck") + links))
+    with pytest.raises(CheckError, match='"motor" has no place yet'):
+        project.review_merge("auto", "motor")
+    with pytest.raises(CheckError, match="disjoint"):
+        project.review_merge("auto", "car")
+    assert project.review_merge("motor", "auto").passed
+
+
 def test_a_pass_cannot_accept_a_merge(animals):
     assert queue(animals, ("merge", "whale", "cetacean", {"status": Status.ACCEPTED})).blocked
     assert not now(animals).heirs

@@ -22,6 +22,7 @@ ORDER = (
 )  # fmt: skip
 TEXTS = {predicate: tag for tag, predicate in tags.TEXTS.items() if tag in ORDER}
 POINTERS = {predicate: tag for tag, predicate in tags.POINTERS.items()}
+AXIOMS = {predicate: tag for tag, predicate in tags.BETWEEN_TERMS.items()}
 SCOPES = {predicate: scope for scope, predicate in tags.SCOPES.items()}
 AT_MOST_ONE = ("name", "def", "comment")
 ESCAPES = {"\n": "n", "\t": "t", "\\": "\\"}
@@ -90,8 +91,8 @@ class Writer:
             return f"relationship: {self.id(value.relation)} {self._pointer(value.target)}"
         if isinstance(value, Literal):
             return self._text_line(predicate, value)
-        if predicate == RDFS.subClassOf:
-            return f"is_a: {self._pointer(value)}"
+        if predicate in AXIOMS:
+            return f"{AXIOMS[predicate]}: {self._pointer(value)}"
         if predicate in POINTERS:
             return f"{POINTERS[predicate]}: {self.id(value)}"
         if predicate in self._relations:

@@ -21,7 +21,7 @@ def check(before: list[Triple], after: list[Triple], patch: Patch, syntax: str) 
     if syntax in ("OBO", "OWL/XML", "functional syntax"):
         extra -= set(_declarations(patch.added))
         # An entity that was never declared is known only while an axiom uses it.
-        missing -= set(_declarations(patch.removed)) - set(patch.added)
+        missing -= set(_declarations([*patch.removed, *folded(gone)])) - set(patch.added)
     if extra:
         raise CannotPatch(f"the result would say {in_words(min(extra, key=repr))}, which it should not")
     if missing:
