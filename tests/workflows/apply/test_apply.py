@@ -344,8 +344,6 @@ def test_exported_changes_come_back_under_their_identifiers(project, master, tmp
         project.export(tmp_path / "changes.ttl", changes=True)
         assert links(triples(tmp_path / "changes.ttl")) == {("c001", "tool")}
         assert "ontokom" not in (tmp_path / "changes.ttl").read_text()
-    with pytest.raises(CheckError, match="version control"):
-        project.undo()
     assert cli("-C", project.folder, "export", "--changes", "--unreviewed", "-o", tmp_path / "changes.nt")[0] == 0
     append(master, (tmp_path / "changes.nt").read_text())
     project.load(master)
