@@ -12,12 +12,13 @@ from ontokom_kg.ranking.curation.merges import Merges
 from ontokom_kg.ranking.shortlist import in_parts
 
 AMONG_NEW, AMONG_PLACED = 0.2, 0.005  # the shares of concepts that are taken to be duplicates, before any evidence
+NAMESAKE_SLIPS = 0.001  # the share of placed concepts that are duplicates with each sort of shared name
 NEW_NAMESAKE = 0.95  # the chance that a new concept with another's name is that concept
 KEPT_APART = 0.1  # times the odds, where editors have linked the two or defined them differently
 SAME_DEFINITION, OTHER_DEFINITION = 0.85, 0.6  # cosines
 DEFINED_OTHERWISE = 0.4  # times the odds of a new concept, whose author has not seen the old one's definition
 # Times the odds of placed namesakes, by whether the name is the label of both, and whether they were kept apart.
-NAMESAKE_WEIGHTS = {(True, False): 2, (False, False): 1, (True, True): 0.3, (False, True): 0.15}
+NAMESAKE_WEIGHTS = {(True, False): 2, (False, False): 1, (True, True): 0.5, (False, True): 0.15}
 MOST_NAMESAKES = 8  # a name that more concepts have says nothing
 PART = 2000
 
@@ -85,8 +86,12 @@ def _namesakes(merges: Merges, concepts: set[int]) -> Iterator[Finding]:
             other = names.all[place].concept
             if other != concept and (names.all[other].key != own.key or place < size):
                 pairs[concept, other] = place
-    sorts = {
-        pair: (place < size, _kept_apart(merges, *pair, OTHER_DEFINITION))
+    sorts = {  # whether the name is the label of both, whether it is spelled the same, and what keeps them apart
+        pair: (
+            place < size,
+            names.all[pair[0]].text == names.all[place].text,
+            _kept_apart(merges, *pair, OTHER_DEFINITION),
+        )
         for pair, place in pairs.items()
         if merges.placed[list(pair)].all()
     }
@@ -104,8 +109,8 @@ def _namesakes(merges: Merges, concepts: set[int]) -> Iterator[Finding]:
             evidence = [f'"{label}" and "{name}" differ only in spelling']
         confidence = NEW_NAMESAKE
         if sort := sorts.get((concept, other)):
-            is_label, apart = sort
-            before = slip_odds(seen[sort], size, AMONG_PLACED * (KEPT_APART if apart else 1))
+            is_label, _, apart = sort
+            before = slip_odds(seen[sort], size, NAMESAKE_SLIPS * (KEPT_APART if apart else 1))
             weight = NAMESAKE_WEIGHTS[is_label, bool(apart)]
             if not is_label and " " not in label and label.casefold() != name.casefold():
                 weight *= KEPT_APART  # thesauri tell "Play" from "Plays" on purpose

@@ -3,6 +3,8 @@
 from typing import NamedTuple
 
 NOBODY = -1  # in place of a concept
+FEW_SLIPS = 3  # that even a small vocabulary may have
+MOST_ODDS = 5
 
 
 class Finding(NamedTuple):
@@ -29,5 +31,4 @@ def slip_odds(seen: int, concepts: int, rate: float) -> float:
     >>> slip_odds(3, 2000, rate=0.005) > 1 > slip_odds(300, 2000, rate=0.005)
     True
     """
-    expected = 2 + rate * concepts
-    return min(expected, seen) / max(seen - expected, min(1, seen / 5), 0.1)
+    return min((FEW_SLIPS + rate * concepts) / max(seen, 1), MOST_ODDS)
