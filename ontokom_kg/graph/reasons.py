@@ -66,7 +66,7 @@ WORDS = {
     Reason.NOT_ROUTINE: "only a reviewer accepts such a change",
     Reason.BREAKS_SHAPE: "it would break the shape {detail}",
     Reason.ROOT: "it is a root with children",
-    Reason.DUPLICATE: "it seems to be {about} again",
+    Reason.DUPLICATE: "it may be {about} again",
     Reason.CUSTOM_PROPERTY: "it has the property {about}",
     Reason.OVERRULED: "an earlier link was taken back",
     Reason.UNPROVEN: "too few suggestions like it have been judged to show the precision",

@@ -236,7 +236,7 @@ def test_a_synonym_that_comes_with_a_parent_is_taken_and_held_for_review(thesaur
     assert f'the synonym "Arbor" of "tree" <{EX}tree>' in notes[0]
     assert tree(thesaurus) == ["arbor"]
     [row] = thesaurus.review_list()
-    assert (row["parent_label"], 'seems to be "tree" again' in row["evidence"]) == ("plant", True)
+    assert (row["parent_label"], 'may be "tree" again' in row["evidence"]) == ("plant", True)
     assert_loading_again_writes_nothing(thesaurus, path)
     with workspace(thesaurus) as it:
         now = it.read()

@@ -160,7 +160,7 @@ def test_nothing_is_asserted_for_a_doubtful_property_until_the_user_has_chosen(e
 def test_a_near_duplicate_is_flagged_and_never_asserted(example):
     edit(example, new("Dump trucks", "a truck whose body tips to unload"))
     [row] = [row for row in example.enrich() if row["label"] == "Dump trucks"]
-    assert (row["outcome"], row["reason"]) == ("queued", 'it seems to be "dump truck" again')
+    assert (row["outcome"], row["reason"]) == ("queued", 'it may be "dump truck" again')
 
 
 def test_retired_concepts_stubs_and_related_ones_are_not_offered(example):

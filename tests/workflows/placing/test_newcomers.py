@@ -27,7 +27,7 @@ def without_pine(example):
 def test_a_synonym_is_queued_as_a_merge_until_a_reviewer_says_no(example):
     edit(example, new("dumper truck"))
     [row] = [row for row in example.enrich() if row["label"] == "dumper truck"]
-    assert (row["outcome"], row["reason"]) == ("queued", 'it seems to be "dump truck" again')
+    assert (row["outcome"], row["reason"]) == ("queued", 'it may be "dump truck" again')
     assert (EX + "dumper-truck", EX + "dump-truck", "") in waiting(example, "merge")
     assert example.enrich().summary["run"] is None
 
