@@ -20,8 +20,8 @@ from ontokom_kg.store import Store
 from ontokom_kg.store.connect import connect
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.suggestions import snapshot
-from ontokom_kg.suggestions.commit import Outcome, Plan, commit
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.commit import Outcome, Plan, commit
 from ontokom_kg.types import Encoder, Encoders, Progress, quiet
 
 

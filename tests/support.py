@@ -3,9 +3,9 @@
 from contextlib import contextmanager
 
 from ontokom_kg.graph.names import PREFIXES, VOCABULARY_GRAPH, bundled
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import read_whole
+from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.types import quiet
 from ontokom_kg.workspace import opened
 

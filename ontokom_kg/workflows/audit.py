@@ -14,10 +14,10 @@ from ontokom_kg.ranking.curation import moves
 from ontokom_kg.ranking.curation.relations import LEAST_SUBJECTS, Relation
 from ontokom_kg.ranking.curation.targets import Surroundings
 from ontokom_kg.results import Table
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.queueing import once, unqueued
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.workflows.placing.curator import Curator
 from ontokom_kg.workflows.placing.survey import survey
 from ontokom_kg.workspace import Workspace

@@ -9,13 +9,13 @@ from ontokom_kg.graph.edits import NO_EDIT, Edit, edit_of
 from ontokom_kg.graph.names import RDF, RUN
 from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.results import Table
-from ontokom_kg.suggestions.change import Change
-from ontokom_kg.suggestions.commit import Outcome
 from ontokom_kg.suggestions.journal import Journal, Step, journal_of
 from ontokom_kg.suggestions.kinds import Effect, effect_of, kind_of
 from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.record import Run, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot, read_whole
+from ontokom_kg.suggestions.write.change import Change
+from ontokom_kg.suggestions.write.commit import Outcome
 from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.load.vocabularies import swapping
 from ontokom_kg.workspace import Workspace

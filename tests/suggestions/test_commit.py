@@ -8,8 +8,8 @@ from ontokom_kg import InputError, Project, StoreError
 from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH
 from ontokom_kg.graph.names import OK, RDFS, SKOS, VOCABULARY_GRAPH, local_name
 from ontokom_kg.graph.reasons import Reason
-from ontokom_kg.suggestions.change import Change, categorized
 from ontokom_kg.suggestions.record import Status, Suggestion
+from ontokom_kg.suggestions.write.change import Change, categorized
 from tests.promises import accepted_in, assert_whole, links_in
 from tests.support import EX, classes, concepts, edit, editing, link, linking, states, stored, turtle, workspace
 

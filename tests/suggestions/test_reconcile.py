@@ -3,8 +3,8 @@
 import pytest
 
 from ontokom_kg import CheckError, Project
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.record import Status, Suggestion
+from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.workflows.placing.survey import survey
 from tests.promises import assert_whole, links_in
 from tests.support import EX, concepts, edit, stored, turtle, workspace

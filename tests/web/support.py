@@ -8,8 +8,8 @@ from playwright.sync_api import expect
 from prometheus_client import CollectorRegistry
 
 from ontokom_kg import Project
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.web.app import create_app
 from ontokom_kg.web.desk import Desk
 from ontokom_kg.web.servers import lending_store, serving_page

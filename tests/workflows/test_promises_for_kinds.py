@@ -12,9 +12,9 @@ from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS, XSD
 from ontokom_kg.graph.read.links import Links
 from ontokom_kg.graph.statements import Some, folded, unfolded
 from ontokom_kg.store.terms import Literal
-from ontokom_kg.suggestions.change import Change, minted
 from ontokom_kg.suggestions.kinds import KINDS, kind_of
 from ontokom_kg.suggestions.snapshot import read_whole
+from ontokom_kg.suggestions.write.change import Change, minted
 from ontokom_kg.types import Concept
 from ontokom_kg.workflows.apply import commands
 from ontokom_kg.workflows.load.command import load

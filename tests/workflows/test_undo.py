@@ -1,7 +1,7 @@
 import pytest
 
 from ontokom_kg import CheckError, InputError
-from ontokom_kg.suggestions.change import Change, categorized
+from ontokom_kg.suggestions.write.change import Change, categorized
 from tests.promises import assert_whole, links_in
 from tests.support import EX, concepts, edit, link, states, stored, turtle, workspace
 

@@ -8,11 +8,11 @@ from flask import Blueprint, current_app, redirect, render_template, request, ur
 from werkzeug import Response
 
 from ontokom_kg.errors import InputError
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.policy import is_unhindered
 from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.web.access import reviewer
 from ontokom_kg.web.desk import desk
 from ontokom_kg.web.messages import counted, say

@@ -15,9 +15,9 @@ from ontokom_kg.graph.read.contents import Contents
 from ontokom_kg.graph.statements import folded, going
 from ontokom_kg.results import Table
 from ontokom_kg.safe_writing import replacing
-from ontokom_kg.suggestions.change import Change
-from ontokom_kg.suggestions.commit import Outcome
 from ontokom_kg.suggestions.snapshot import Snapshot, read_whole
+from ontokom_kg.suggestions.write.change import Change
+from ontokom_kg.suggestions.write.commit import Outcome
 from ontokom_kg.workflows.apply.foresight import with_file
 from ontokom_kg.workflows.apply.outgoing import Outgoing, outgoing
 from ontokom_kg.workflows.apply.report import report

@@ -6,12 +6,12 @@ from ontokom_kg.errors import InputError
 from ontokom_kg.graph.edits import Edit
 from ontokom_kg.graph.files.patch import MasterFile
 from ontokom_kg.store.terms import Triple
-from ontokom_kg.suggestions.adoption import displaced
-from ontokom_kg.suggestions.commit import new_run_name
-from ontokom_kg.suggestions.reconcile import reconcile
 from ontokom_kg.suggestions.record import Run
 from ontokom_kg.suggestions.snapshot import Snapshot, among
-from ontokom_kg.suggestions.transaction import Transaction
+from ontokom_kg.suggestions.write.adoption import displaced
+from ontokom_kg.suggestions.write.commit import new_run_name
+from ontokom_kg.suggestions.write.reconcile import reconcile
+from ontokom_kg.suggestions.write.transaction import Transaction
 from ontokom_kg.workflows.load.vocabularies import current
 from ontokom_kg.workspace import Workspace
 

@@ -7,9 +7,9 @@ from ontokom_kg.corpus import english
 from ontokom_kg.corpus.seeds import Seed, tidy
 from ontokom_kg.graph.names import folded
 from ontokom_kg.graph.reasons import Reason, because
-from ontokom_kg.suggestions.change import Change, categorized, minted, proposed
 from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.change import Change, categorized, minted, proposed
 from ontokom_kg.types import Concept
 from ontokom_kg.vectors.categories import nearest_categories
 from ontokom_kg.workflows.learn.draft import Draft

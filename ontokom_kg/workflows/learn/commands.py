@@ -16,8 +16,8 @@ from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.ranking.features.concepts import describe
 from ontokom_kg.ranking.scorers import parts_of
 from ontokom_kg.results import Table
-from ontokom_kg.suggestions.change import Change, categorized
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.change import Change, categorized
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.workflows.learn import changes
 from ontokom_kg.workflows.learn.draft import Draft

@@ -18,12 +18,12 @@ from ontokom_kg.graph.read.hints import find_hints
 from ontokom_kg.results import Table
 from ontokom_kg.store import DEFAULT_GRAPH
 from ontokom_kg.store.terms import node
-from ontokom_kg.suggestions.change import Change
-from ontokom_kg.suggestions.commit import Outcome, new_run, new_run_name
 from ontokom_kg.suggestions.journal import Journal
 from ontokom_kg.suggestions.ledger import Ledger, run_triples
 from ontokom_kg.suggestions.record import Run
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.change import Change
+from ontokom_kg.suggestions.write.commit import Outcome, new_run, new_run_name
 from ontokom_kg.types import Progress
 from ontokom_kg.workflows import reports, wording
 from ontokom_kg.workflows.load import arrivals, backups, vocabularies

@@ -11,10 +11,10 @@ from ontokom_kg.graph.files.copies import About, Copies, as_nquads, key_of, name
 from ontokom_kg.graph.names import local_name
 from ontokom_kg.graph.read.links import grouped
 from ontokom_kg.reachability import reach
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.record import Run
 from ontokom_kg.suggestions.snapshot import Snapshot, among
+from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.workflows.load.arrivals import Arrival
 from ontokom_kg.workflows.load.backups import placed, without_records
 

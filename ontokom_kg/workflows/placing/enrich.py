@@ -9,13 +9,13 @@ from ontokom_kg.graph.names import digest
 from ontokom_kg.graph.reasons import Reason
 from ontokom_kg.graph.records import DECIMALS
 from ontokom_kg.results import Table
-from ontokom_kg.suggestions.change import Change
-from ontokom_kg.suggestions.commit import Outcome
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.policy import Policy, for_reviewers_only
 from ontokom_kg.suggestions.queueing import unqueued
 from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.change import Change
+from ontokom_kg.suggestions.write.commit import Outcome
 from ontokom_kg.types import Doubt
 from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.placing import newcomers

@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from ontokom_kg.errors import CheckError, InputError
 from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.results import Table
-from ontokom_kg.suggestions.change import Change
-from ontokom_kg.suggestions.commit import Outcome
 from ontokom_kg.suggestions.kinds import KINDS, PLACE, effect_of, kind_of, question_of
 from ontokom_kg.suggestions.policy import is_unhindered
 from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.change import Change
+from ontokom_kg.suggestions.write.commit import Outcome
 from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.review.queue import choices, in_question, waiting
 from ontokom_kg.workspace import Workspace

@@ -1,8 +1,8 @@
 """A small thesaurus and a small ontology, and ways to look at what the store says of them."""
 
 from ontokom_kg.graph.names import SKOS
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.write.change import Change
 from tests.promises import assert_whole, links_in
 from tests.support import EX, classes, concepts, stored, workspace
 

@@ -2,8 +2,8 @@ import pytest
 
 from ontokom_kg import CheckError
 from ontokom_kg.graph.names import OWL, RDFS, SKOS
-from ontokom_kg.suggestions.change import Change, proposed
 from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.write.change import Change, proposed
 from ontokom_kg.types import Concept
 from ontokom_kg.workflows.placing.survey import survey
 from tests.promises import assert_whole, links_in

@@ -8,9 +8,9 @@ from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets.entries import Entry, Outside, Text, is_global, names_in
 from ontokom_kg.graph.files.sheets.headings import Role
 from ontokom_kg.graph.names import RDF, digest, folded, local_name, mint, spelling
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.workflows.load.term_lists import language
 from ontokom_kg.workflows.load.term_lists.identifiers import Prefixes, expander
 from ontokom_kg.workflows.load.term_lists.links import typed_links

@@ -7,8 +7,8 @@ from ontokom_kg.graph.files.sheets.entries import Text
 from ontokom_kg.graph.files.sheets.headings import Role
 from ontokom_kg.graph.names import SKOS, spelling
 from ontokom_kg.store.terms import Literal, Triple
-from ontokom_kg.suggestions.change import minted, text_properties
 from ontokom_kg.suggestions.record import Term
+from ontokom_kg.suggestions.write.change import minted, text_properties
 from ontokom_kg.types import Concept
 from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.load.term_lists.matching import Catalogue

@@ -7,11 +7,11 @@ from difflib import SequenceMatcher
 from ontokom_kg.graph.names import DESIGNATIONS, LABELS, folded, mint, spelling
 from ontokom_kg.store.terms import Literal
 from ontokom_kg.suggestions.kinds import effect_of, kind_of
-from ontokom_kg.suggestions.leftovers import leftovers_of, offer
 from ontokom_kg.suggestions.queueing import unqueued
 from ontokom_kg.suggestions.record import ADOPTION, Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.suggestions.transaction import Transaction
+from ontokom_kg.suggestions.write.leftovers import leftovers_of, offer
+from ontokom_kg.suggestions.write.transaction import Transaction
 
 RESPELLED = 0.5  # the share of letters that a label keeps when an editor improves it
 

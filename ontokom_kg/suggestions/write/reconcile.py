@@ -3,14 +3,14 @@
 from ontokom_kg.graph.names import OK
 from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.graph.reasons import Because, Reason, because
-from ontokom_kg.suggestions.adoption import adopt_terms
-from ontokom_kg.suggestions.change import minted
 from ontokom_kg.suggestions.journal import journal_of
 from ontokom_kg.suggestions.kinds import kind_of, question_of
-from ontokom_kg.suggestions.leftovers import follow_texts, keep_merged_texts
 from ontokom_kg.suggestions.record import Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.suggestions.transaction import Transaction
+from ontokom_kg.suggestions.write.adoption import adopt_terms
+from ontokom_kg.suggestions.write.change import minted
+from ontokom_kg.suggestions.write.leftovers import follow_texts, keep_merged_texts
+from ontokom_kg.suggestions.write.transaction import Transaction
 from ontokom_kg.types import Concept
 
 

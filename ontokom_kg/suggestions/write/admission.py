@@ -3,13 +3,13 @@
 from collections.abc import Collection
 
 from ontokom_kg.graph.reasons import Because, Reason, because
-from ontokom_kg.suggestions.adoption import rename
-from ontokom_kg.suggestions.change import BY_PEOPLE, Change, minted
 from ontokom_kg.suggestions.kinds import PLACE, effect_of, kind_of, question_of
-from ontokom_kg.suggestions.reconcile import drop_pointless, is_overtaken, reconcile, reopen, restore_terms
 from ontokom_kg.suggestions.record import Run, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.suggestions.transaction import Transaction
+from ontokom_kg.suggestions.write.adoption import rename
+from ontokom_kg.suggestions.write.change import BY_PEOPLE, Change, minted
+from ontokom_kg.suggestions.write.reconcile import drop_pointless, is_overtaken, reconcile, reopen, restore_terms
+from ontokom_kg.suggestions.write.transaction import Transaction
 
 Refusals = dict[tuple[str, ...], Because]
 """Why the shapes refuse some suggestions, by their keys."""

@@ -10,7 +10,7 @@ from ontokom_kg.suggestions.journal import journal_of
 from ontokom_kg.suggestions.kinds.describe import room_for
 from ontokom_kg.suggestions.record import ADOPTION, LISTED, Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.suggestions.transaction import Transaction
+from ontokom_kg.suggestions.write.transaction import Transaction
 
 Text = tuple[str, Literal]  # with its property
 IN_SKOS = {

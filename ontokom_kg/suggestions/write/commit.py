@@ -1,4 +1,4 @@
-"""The one write path: admit each suggestion, validate, send one guarded update, and read it back."""
+"""Commits a change: admit each suggestion, validate, send one guarded update, and read it back."""
 
 import secrets
 from collections.abc import Callable, Collection
@@ -15,14 +15,14 @@ from ontokom_kg.graph.write import guard, shape_check, update
 from ontokom_kg.graph.write.update import Delta
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.suggestions import snapshot
-from ontokom_kg.suggestions.admission import Refusals, admit
-from ontokom_kg.suggestions.change import Change
 from ontokom_kg.suggestions.journal import Journal, Step, TermStep
 from ontokom_kg.suggestions.kinds import effect_of
 from ontokom_kg.suggestions.ledger import run_triples, suggestion_triples, term_triples
 from ontokom_kg.suggestions.record import Run, Suggestion
 from ontokom_kg.suggestions.snapshot import AsStored, Snapshot, waiting_effects
-from ontokom_kg.suggestions.transaction import Transaction
+from ontokom_kg.suggestions.write.admission import Refusals, admit
+from ontokom_kg.suggestions.write.change import Change
+from ontokom_kg.suggestions.write.transaction import Transaction
 
 ATTEMPTS = 8
 Plan = Callable[[Snapshot], Change]
