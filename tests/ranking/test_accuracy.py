@@ -4,7 +4,7 @@ from ontokom_kg import Project
 
 
 def test_a_real_task_is_placed_about_as_well_as_the_manual_says(shared, tmp_path):
-    """It says 62% first and 85% in the top five. The nearest concept gets 32% first."""
+    """It says 61% first and 85% in the top five. The nearest concept gets 32% first."""
     task = shared / "placement" / "semeval-science"
     with (task / "gold.tsv").open(encoding="utf-8") as lines:
         gold = {(row["concept"], row["parent"]) for row in csv.DictReader(lines, delimiter="\t")}
