@@ -129,7 +129,7 @@ def test_a_second_instance_neither_doubles_a_link_nor_closes_a_cycle(small):
 
 class Wrapped:
     def __init__(self, store, update):
-        self.query, self.update = store.query, update
+        self.query, self.version, self.update = store.query, store.version, update
 
 
 @pytest.mark.parametrize("arrives", [True, False])

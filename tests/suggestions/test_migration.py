@@ -59,7 +59,7 @@ def ours(project):
 def test_it_reads_as_it_did_and_only_a_write_migrates_it(old):
     before = raw(old)
     assert answers(old) == ANSWERS
-    assert 'it may be "a" again' in next(iter(old.why("twin")))["evidence"]
+    assert 'it seems to be "a" again' in next(iter(old.why("twin")))["evidence"]
     assert old.validate(strict=True).passed
     assert raw(old) == before
 
