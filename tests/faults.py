@@ -124,7 +124,8 @@ class FaultRun:
 
     def _review(self, rng):
         with suppress(OntokomError):
-            rows = [row for row in self.people.review_list(asserted=rng.random() < 0.3) if row["parent"]]
+            listed = self.people.review_list(asserted=rng.random() < 0.3)
+            rows = [row for row in listed if row["kind"] == "parent"]
             if rows := [row for row in rows if row["concept"] not in self.decisions]:
                 row, accept = rng.choice(rows), rng.random() < 0.6
                 self.decisions[row["concept"]] = None
@@ -188,7 +189,7 @@ class FaultRun:
         assert_whole(data)
         assert links_in(data.links) == accepted_in(data.provenance).keys()
         assert_no_cycle(links_in(data.user | data.links))
-        records = {(record[OK.child], record[OK.parent]): record for record in records_in(data.provenance)}
+        records = {(r[OK.child], r[OK.parent]): r for r in records_in(data.provenance) if OK.parent in r}
         unattended = [child for (child, _), record in accepted_in(data.provenance).items() if OK.reviewer not in record]
         assert len(unattended) == len(set(unattended)) > 0
         settled = {child for child, _ in records} | {concept for concept, _, _ in self.edits}
