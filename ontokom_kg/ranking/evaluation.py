@@ -9,7 +9,7 @@ import numpy as np
 from ontokom_kg.errors import InputError
 from ontokom_kg.ranking.precision import interval
 from ontokom_kg.ranking.training.folds import HeldOut
-from ontokom_kg.ranking.training.trainer import Trainer
+from ontokom_kg.ranking.training.trainer import MIN_LINKED, Trainer
 from ontokom_kg.types import Encoders, Hierarchy, Progress, quiet
 
 SIMPLE = "nearest", "nearest-parent", "head"
@@ -42,7 +42,10 @@ def evaluate(
     for name in dict.fromkeys([scorer, *SIMPLE]):
         model, held_out = trainer.train(name)
         if held_out is None or not model.curve:
-            raise InputError(f"{model.unmeasured or 'No known link could be hidden.'} Link more concepts first.")
+            raise InputError(
+                f"Evaluating hides known links, and takes at least {MIN_LINKED} concepts with a parent that a person "
+                "gave or accepted. Link more concepts first."
+            )
         scores.append({"scorer": name, **_accuracy(held_out)})
         models.append(model)
     model = models[0]

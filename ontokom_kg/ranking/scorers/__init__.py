@@ -43,7 +43,7 @@ def usable_parts(name: str, links: int) -> dict[str, float]:
     needed = max(scorer_class(part).MIN_LINKS for part in parts)
     if links < needed:
         raise InputError(
-            f"The scorer {name!r} learns from at least {needed} links, and there are {links}. "
+            f"The scorer {name!r} needs more links to learn from: at least {needed}, where there are {links}. "
             "Use the default scorer, which needs none."
         )
     return parts
