@@ -197,7 +197,7 @@ def test_bad_choices_are_explained(given):
         train(*given, scorer="best")
     with pytest.raises(InputError, match="Choose one of: normal, high"):
         train(*given, effort="low")
-    with pytest.raises(InputError, match="at least 20 links, and there are 1"):
+    with pytest.raises(InputError, match="at least 20, where there are 1"):
         train(terms("oak", "tree", links=[(0, 1)]), given[1], scorer="svm")
     with pytest.raises(InputError, match="Link more concepts"):
         evaluation.evaluate(terms("oak", "tree"), given[1])
