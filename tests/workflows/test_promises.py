@@ -73,7 +73,7 @@ class Story:
             store, seen = it.store, []
 
             class Racing:
-                query = store.query
+                query, version = store.query, store.version
 
                 @staticmethod
                 def update(text):

@@ -53,7 +53,7 @@ class Succession:
         if is_blank(subject) or name in ANNOTATING or name in REIFYING:
             return False
         if _end(value) in heirs:
-            return name != DCT.replaces  # that is history, and stays true
+            return True
         is_relation = isinstance(value, Some) or value in self._foreseen.concepts or name == SKOS.narrower
         return (
             subject in heirs and name != RDF.type and (is_relation or makes_top(statement) or bool(link_of(statement)))

@@ -50,11 +50,11 @@ def _admit(transaction: Transaction, change: Change, refused: Refusals, left: Co
     restore_terms(transaction)
     if change.kind != "undo":
         _forget(transaction, erased)
-    if (
-        change.edit
-        or change.kind == "reconcile"
-        or (change.kind in BY_PEOPLE and (erased or transaction.is_far_reaching))
-    ):
+    decided = {step.either.concept for step in transaction.steps.values()}
+    # A merge that waits needs its heir to keep a place.
+    touches_heir = not decided.isdisjoint(transaction.now.heirs.values())
+    is_far_reaching = erased or touches_heir or transaction.is_far_reaching
+    if change.edit or change.kind == "reconcile" or (change.kind in BY_PEOPLE and is_far_reaching):
         reconcile(transaction)
     elif change.kind in BY_PEOPLE:
         for concept in {end for s in suggestions for end in (s.concept, s.target)}:

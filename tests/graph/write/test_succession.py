@@ -1,6 +1,6 @@
 import pytest
 
-from ontokom_kg.graph.names import DCT, OWL, RDF, SKOS, STATUSES
+from ontokom_kg.graph.names import OWL, RDF, SKOS, STATUSES
 from tests.suggestions.kinds.story import ANIMALS, parents
 from tests.support import EX, concepts, stored, turtle
 
@@ -43,10 +43,6 @@ def test_nothing_says_that_a_merged_concept_is_in_use(merged):
         + f':kraken owl:deprecated true ; <{STATUS}> "deprecated" . :whale owl:deprecated false ; <{STATUS}> "stable" .'
     )
     assert (values(triples, "whale", OWL.deprecated), values(triples, "whale", STATUS)) == ({"true"}, {"deprecated"})
-
-
-def test_what_replaces_the_merged_concept_still_does(merged):
-    assert values(merged(f":cetacean <{DCT.replaces}> :whale ."), "cetacean", DCT.replaces) == {EX + "whale"}
 
 
 def test_a_child_in_another_vocabulary_is_handed_over(merged):
