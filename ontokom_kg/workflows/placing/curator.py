@@ -14,6 +14,7 @@ from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.graph.validate.link_rules import objection
 from ontokom_kg.ranking.curation import positions
 from ontokom_kg.ranking.curation.duplicates import duplicates
+from ontokom_kg.ranking.curation.examples import named_siblings
 from ontokom_kg.ranking.curation.finding import NOBODY, Finding
 from ontokom_kg.ranking.curation.learner import Learner
 from ontokom_kg.ranking.curation.merges import Merges
@@ -146,7 +147,9 @@ class Curator:
             return []
         new, tree = np.array([self.numbers(link) for link in links]), self.tree
         before = Tree(tree.links[~np.isin(tree.links[:, 0], new[:, 0])], tree.tops, tree.present)
-        return self.suggestions("move", positions.adopted(self.placer, self.index, before, new, least), top=1)
+        found = list(positions.adopted(self.placer, self.index, before, new, least))
+        found += named_siblings(self.known.concepts, before.links, new, least)
+        return self.suggestions("move", found, top=1)
 
     def suggestions(self, kind: str, findings: Iterable[Finding], top: int, relation: str = "") -> list[Suggestion]:
         """The best `top` for each concept or link, the surest first, less what is forbidden or has been decided."""

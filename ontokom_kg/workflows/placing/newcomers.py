@@ -12,10 +12,8 @@ if TYPE_CHECKING:
     from ontokom_kg.workflows.placing.curator import Curator
 
 LIKELY = 0.5
-WHOLESALE_SHARE, WHOLESALE_COUNT = (
-    0.2,
-    50,
-)  # more newly linked concepts than both are a vocabulary, and wait for `audit`
+# More newly linked concepts than both of these are a vocabulary, and wait for `audit`.
+WHOLESALE_SHARE, WHOLESALE_COUNT = 0.2, 50
 
 
 def placed(now: Snapshot) -> list[int]:
