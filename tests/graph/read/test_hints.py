@@ -47,7 +47,7 @@ def test_each_line_that_a_hint_offers_settles_it(project, tmp_path, text):
     assert note.startswith("3 of 3 parentless concepts")
     for line in note.splitlines()[1:]:
         table = project.scan(**tomllib.loads(line))
-        assert not any("parentless" in note for note in table.notes)
+        assert all(note.startswith("No concept is unlinked.") for note in table.notes)
         assert (states(table)["x"] == "unlinked") == ("ignored_properties" in line)
 
 
