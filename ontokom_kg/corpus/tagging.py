@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokom_kg.corpus import english
-from ontokom_kg.corpus.readers import Document
+from ontokom_kg.corpus.reading.readers import Document
 from ontokom_kg.vectors.files import load_arrays
 
 _TYPOGRAPHY = {"’": "'", "‘": "'", "‐": "-", "\u00ad": "", "\u200b": "", "\ufeff": ""}

@@ -10,7 +10,7 @@ from scipy import sparse
 
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus.phrases import LONGEST
-from ontokom_kg.corpus.shards import fold
+from ontokom_kg.corpus.reading.shards import fold
 from ontokom_kg.corpus.tagging import Text, among
 from ontokom_kg.corpus.terms import find_terms
 from ontokom_kg.vectors.files import load_arrays, save_arrays

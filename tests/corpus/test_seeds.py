@@ -4,7 +4,7 @@ import pytest
 from ontokom_kg.corpus import seeds, wordnet
 from ontokom_kg.corpus.patterns import Match, find_matches
 from ontokom_kg.corpus.phrases import find_phrases
-from ontokom_kg.corpus.readers import Document
+from ontokom_kg.corpus.reading.readers import Document
 from ontokom_kg.corpus.seeds import Seed
 from ontokom_kg.corpus.tagging import tag
 from ontokom_kg.corpus.terms import Term

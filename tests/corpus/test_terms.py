@@ -5,7 +5,7 @@ import pytest
 
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus.phrases import find_phrases
-from ontokom_kg.corpus.readers import Document
+from ontokom_kg.corpus.reading.readers import Document
 from ontokom_kg.corpus.tagging import split_sentences, tag
 from ontokom_kg.workflows.learn.draft import Draft
 from ontokom_kg.workflows.learn.options import Options

@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
-from ontokom_kg.corpus import markup
+from ontokom_kg.corpus.reading import markup
 from ontokom_kg.errors import InputError
 
 _PIECE = 200_000  # characters; a longer text comes as several documents, so that no file has to fit in memory

@@ -11,7 +11,8 @@ import numpy as np
 import pytest
 from distributed import Client
 
-from ontokom_kg.corpus import shards, tokens
+from ontokom_kg.corpus import tokens
+from ontokom_kg.corpus.reading import shards
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import bundled
 from ontokom_kg.types import quiet

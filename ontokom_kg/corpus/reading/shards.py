@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
-from ontokom_kg.corpus.readers import Document
+from ontokom_kg.corpus.reading.readers import Document
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.types import Progress, quiet
 

@@ -9,8 +9,8 @@ import docx
 import pytest
 from matplotlib.figure import Figure
 
-from ontokom_kg.corpus import markup
-from ontokom_kg.corpus.readers import Reader, find_files
+from ontokom_kg.corpus.reading import markup
+from ontokom_kg.corpus.reading.readers import Reader, find_files
 from ontokom_kg.corpus.tagging import split_sentences
 from ontokom_kg.errors import InputError
 

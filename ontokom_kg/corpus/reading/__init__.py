@@ -1,0 +1,1 @@
+"""From files in many formats to shards of plain prose."""
