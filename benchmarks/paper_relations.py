@@ -17,7 +17,7 @@ from sklearn.model_selection import StratifiedKFold
 
 from benchmarks import paper_offsets
 from ontokom_kg.config import Config
-from ontokom_kg.corpus.wordnet import WordNet, hypernyms, open_wordnet
+from ontokom_kg.corpus.relations.wordnet import WordNet, hypernyms, open_wordnet
 from ontokom_kg.ranking.scorers.paper import cnn, ctree, svm
 from ontokom_kg.types import Encoder
 from ontokom_kg.vectors.encoder import open_encoder

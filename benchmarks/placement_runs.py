@@ -20,7 +20,7 @@ from benchmarks import paper_relations
 from benchmarks.placement_tasks import read
 from benchmarks.timing import ONTOKOM, timed
 from ontokom_kg import Project
-from ontokom_kg.corpus.wordnet import open_wordnet
+from ontokom_kg.corpus.relations.wordnet import open_wordnet
 from ontokom_kg.ranking.scorers import BLENDS, network
 from ontokom_kg.ranking.training.trainer import Trainer
 from ontokom_kg.vectors import guesser

@@ -8,7 +8,7 @@ import csv
 from collections import defaultdict
 from pathlib import Path
 
-from ontokom_kg.corpus.wordnet import hypernyms, open_wordnet
+from ontokom_kg.corpus.relations.wordnet import hypernyms, open_wordnet
 
 
 def main() -> None:

@@ -6,7 +6,7 @@ import pytest
 
 from ontokom_kg import MissingError, Project
 from ontokom_kg.cli.main import run
-from ontokom_kg.corpus.wordnet import open_wordnet
+from ontokom_kg.corpus.relations.wordnet import open_wordnet
 from tests.java import PASSWORD, USER, Fuseki
 from tests.support import EXAMPLE
 

@@ -10,10 +10,10 @@ from numpy.typing import NDArray
 
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus import phrases as noun_phrases
-from ontokom_kg.corpus.patterns import Match, find_matches
 from ontokom_kg.corpus.phrases import LONGEST, Phrases, add_counts, find_phrases, look_up
 from ontokom_kg.corpus.reading import markup
 from ontokom_kg.corpus.reading.shards import fold, read_shard
+from ontokom_kg.corpus.relations.patterns import Match, find_matches
 from ontokom_kg.corpus.tagging import Text, tag
 from ontokom_kg.corpus.termhood import merge_acronyms, rank_phrases
 from ontokom_kg.vectors.files import load_arrays, save_arrays

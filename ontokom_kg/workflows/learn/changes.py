@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from ontokom_kg.corpus import english
-from ontokom_kg.corpus.seeds import Seed, tidy
+from ontokom_kg.corpus.relations.seeds import Seed, tidy
 from ontokom_kg.graph.names import folded
 from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.suggestions.record import Status, Suggestion

@@ -10,11 +10,11 @@ import numpy as np
 
 from ontokom_kg.arrays import Floats
 from ontokom_kg.corpus import terms, tokens
-from ontokom_kg.corpus.patterns import Match
 from ontokom_kg.corpus.reading.markup import OPTIONAL_PARSERS
 from ontokom_kg.corpus.reading.readers import Reader, find_files
 from ontokom_kg.corpus.reading.shards import Workers, write_shards
-from ontokom_kg.corpus.seeds import Seed, Seeding, combine, head_seeds, long_forms, pattern_seeds
+from ontokom_kg.corpus.relations.patterns import Match
+from ontokom_kg.corpus.relations.seeds import Seed, Seeding, combine, head_seeds, long_forms, pattern_seeds
 from ontokom_kg.corpus.terms import Ranking, Term
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.types import Progress, quiet
@@ -213,7 +213,7 @@ class Draft:
         seeds = [*head_seeds(self.terms, self.vectors), *pattern_seeds(self.terms, self.vectors, matches)]
         synonyms = []
         if with_wordnet:
-            from ontokom_kg.corpus import wordnet
+            from ontokom_kg.corpus.relations import wordnet
 
             reader = wordnet.open_wordnet(self.options.wordnet_folder)
             senses = wordnet.choose_senses(reader, self.terms, self.vectors, self.categories.members, self.words)

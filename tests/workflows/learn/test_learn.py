@@ -8,7 +8,7 @@ import pytest
 from filelock import FileLock
 
 from ontokom_kg import Project
-from ontokom_kg.corpus import wordnet
+from ontokom_kg.corpus.relations import wordnet
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import bundled
 from ontokom_kg.workflows.learn.draft import Draft

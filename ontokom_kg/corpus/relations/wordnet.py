@@ -12,7 +12,7 @@ import numpy as np
 from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 
 from ontokom_kg.arrays import Floats, unit
-from ontokom_kg.corpus.seeds import RELATED, Seed, has_kinds
+from ontokom_kg.corpus.relations.seeds import RELATED, Seed, has_kinds
 from ontokom_kg.corpus.terms import Term
 from ontokom_kg.errors import MissingError
 from ontokom_kg.types import Encoder

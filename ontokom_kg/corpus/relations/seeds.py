@@ -9,7 +9,7 @@ import networkx as nx
 
 from ontokom_kg.arrays import Floats
 from ontokom_kg.corpus import english
-from ontokom_kg.corpus.patterns import Match
+from ontokom_kg.corpus.relations.patterns import Match
 from ontokom_kg.corpus.terms import Term
 
 # These often state a part or a role, so they count half.

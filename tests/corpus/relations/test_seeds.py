@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 
-from ontokom_kg.corpus import seeds, wordnet
-from ontokom_kg.corpus.patterns import Match, find_matches
 from ontokom_kg.corpus.phrases import find_phrases
 from ontokom_kg.corpus.reading.readers import Document
-from ontokom_kg.corpus.seeds import Seed
+from ontokom_kg.corpus.relations import seeds, wordnet
+from ontokom_kg.corpus.relations.patterns import Match, find_matches
+from ontokom_kg.corpus.relations.seeds import Seed
 from ontokom_kg.corpus.tagging import tag
 from ontokom_kg.corpus.terms import Term
 from ontokom_kg.vectors.words import WordVectors

@@ -1,0 +1,1 @@
+"""What the text says of its terms: their definitions, parents, synonyms and parts."""
