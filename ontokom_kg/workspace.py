@@ -3,6 +3,7 @@
 import gc
 import getpass
 import json
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
@@ -90,16 +91,27 @@ class Workspace:
             with replacing(self.folder / "state" / f"{name}.json") as draft:
                 draft.write_text(json.dumps(value), "utf-8")
 
+    def _may_remember(self) -> bool:
+        state = self.folder / "state"
+        return bool(self.file) or os.access(state if state.exists() else self.folder, os.W_OK)
+
     def jot(self, name: str, value: Any) -> None:
         """As `remember`, for what is no great loss. A full disk must not fail a run that is already written."""
         with suppress(OSError, InputError):
             self.remember(name, value)
 
-    def note_exported(self, suggestions: Iterable[str]) -> None:
-        """Remembers the IRIs of unreviewed suggestions whose links leave in an export."""
+    def note_exported(self, suggestions: Iterable[str]) -> list[str]:
+        """Remembers the IRIs of unreviewed suggestions whose links leave in an export. Returns notes for the user."""
         known = set(self.recall("exported") or ())
-        if new := set(suggestions) - known:
+        new = set(suggestions) - known
+        if new and not self._may_remember():
+            return [
+                f"The project is read-only, so it has no note that {len(new):,} unreviewed links are in this file. "
+                "To put them into the master, use `ontokom apply --unreviewed`, or they will count as an editor's."
+            ]
+        if new:
             self.remember("exported", sorted(known | new))
+        return []
 
     def followed(self, outcome: Outcome) -> None:
         """Forgets what the last pass saw, where a run of ours has since taken concepts or links away on purpose."""

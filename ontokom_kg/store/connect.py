@@ -10,6 +10,7 @@ from ontokom_kg.config import Config
 from ontokom_kg.errors import StoreError
 from ontokom_kg.store import Store, embedded
 from ontokom_kg.store.embedded import BusyError, EmbeddedStore
+from ontokom_kg.store.read_only import ReadOnlyStore, is_read_only
 
 if TYPE_CHECKING:
     from ontokom_kg.store.remote import RemoteStore
@@ -29,11 +30,12 @@ def connect(folder: Path, config: Config) -> Store:
     if config.server:
         return remote(config)
     _refuse_lost_store(folder)
+    path = folder / STORE_FOLDER
     deadline = time.monotonic() + config.timeout
     while True:
         try:
             # Whoever can open the store holds it, so an endpoint file left by a crash is never used.
-            store = EmbeddedStore(folder / STORE_FOLDER)
+            store = ReadOnlyStore(path) if is_read_only(path) else EmbeddedStore(path)
         except BusyError:
             if held := _through_holder(folder, config):
                 return held
@@ -41,7 +43,8 @@ def connect(folder: Path, config: Config) -> Store:
                 raise
             time.sleep(0.2)
         else:
-            (folder / ENDPOINT_FILE).unlink(missing_ok=True)
+            with suppress(OSError):  # there is none, or the project is read-only
+                (folder / ENDPOINT_FILE).unlink()
             _note_store(folder)
             return store
 

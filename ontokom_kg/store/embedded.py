@@ -16,6 +16,9 @@ from ontokom_kg.store.terms import node, plain
 class BusyError(StoreError):
     """Another process has the store open."""
 
+    def __init__(self, path: Path | None) -> None:
+        super().__init__(f"Another command is using {path}. Try again when it has ended.")
+
 
 def exists(path: Path) -> bool:
     """Whether the folder has a store's files: its head, its tables, or its log of recent writes."""
@@ -30,6 +33,13 @@ def _refuse_headless(path: Path) -> None:
         raise StoreError(f"The store in {path} has lost its file CURRENT, and was left untouched. {remedy}.")
 
 
+def _remove_old_logs(path: Path) -> None:
+    """Each opening, even one that fails, sets aside a LOG of 140 kB. It lists RocksDB's options, and holds no data."""
+    for log in path.glob("LOG.old.*"):
+        with suppress(OSError):
+            log.unlink()
+
+
 class EmbeddedStore:
     def __init__(self, path: Path | None = None, read_only: bool = False) -> None:
         self.path = path
@@ -38,7 +48,11 @@ class EmbeddedStore:
         with self._failing():
             if path:
                 _refuse_headless(path)
-            self._store = ox.Store.read_only(str(path)) if read_only else ox.Store(path)
+            try:
+                self._store = ox.Store.read_only(str(path)) if read_only else ox.Store(path)
+            finally:
+                if path and not read_only:
+                    _remove_old_logs(path)
 
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
         with self._failing():
@@ -100,5 +114,5 @@ class EmbeddedStore:
             raise InputError(f"That is not a valid read-only SPARQL query: {str(error)[:300]}") from None
         except (OSError, RuntimeError) as error:
             if "/LOCK" in str(error):
-                raise BusyError(f"Another command is using {self.path}. Try again when it has ended.") from None
+                raise BusyError(self.path) from None
             raise StoreError(f"The embedded store failed: {error}. Check the disk and {self.path}.") from None

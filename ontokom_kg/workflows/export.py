@@ -29,8 +29,9 @@ def export(workspace: Workspace, path: Path, additions: bool, protege: bool) -> 
     data, ledger = read_whole(workspace.dataset(fresh=False), additions)
     spelling = Spelling() if additions else spelling_of(workspace, ledger)
     is_backup = files.keeps_graphs(path) and not protege
+    remarks = []
     if not is_backup:  # noted first, since a link that has left must never pass for an editor's own
-        workspace.note_exported(s.iri for s in ledger if s.accepted and not s.reviewed)
+        remarks = workspace.note_exported(s.iri for s in ledger if s.accepted and not s.reviewed)
     if protege:
         notes = {
             statement: _notes(ledger, s) for s in filter(now.holds, now.ledger) for statement in effect_of(s).asserted
@@ -44,7 +45,7 @@ def export(workspace: Workspace, path: Path, additions: bool, protege: bool) -> 
     else:
         user = set() if additions else spelling.restored(data.user)
         count = files.write(path, user | data.links | _published(data.provenance, ledger), spelling)
-    return Table((), [], {"file": str(path), "triples": count})
+    return Table((), [], {"file": str(path), "triples": count}, remarks)
 
 
 def spare_master(workspace: Workspace, path: Path) -> None:
