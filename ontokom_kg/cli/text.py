@@ -21,9 +21,7 @@ def _together(*options: Callable[[Any], Any]) -> Callable[[Any], Any]:
 
 _corpus_options = _together(
     click.argument("corpus", nargs=-1, required=True, type=Path),
-    click.option(
-        "--top", type=int, metavar="N", help="Keep the N best terms (1,000 for 400,000 words; more for more)."
-    ),
+    click.option("--top", type=int, metavar="N", help="Keep the N best terms (about 800 of a textbook; more of more)."),
     click.option(
         "--wiki-category", multiple=True, metavar="NAME", help="From a MediaWiki dump, only this category's pages."
     ),

@@ -6,6 +6,8 @@ A tag is one character, so that a text's tags are a byte array, and also a strin
     V verb     Z verb in -s     G verb in -ing   E verb in -ed    B auxiliary    M modal    R adverb
     D article  Q number or vague modifier        I preposition    T "to"         O pronoun  W "that", "which"
     C "and", "or"    $ possessive    , comma     . other punctuation    X anything else    | end of sentence
+
+The lists of words here were written while reading OpenStax's Astronomy, and may fit other fields less well.
 """
 
 import re
@@ -36,11 +38,11 @@ _CLOSED = {
     "|": "\n",
     # Modifiers that point, count or judge, and so never tell one concept from another.
     "Q": "other such same different various several many much few more most less least own certain particular "
-    "specific given whole entire enough next last previous following former latter first second third fourth fifth "
+    "given whole entire enough next last previous following former latter first second third fourth fifth "
     "sixth seventh eighth ninth tenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first "
     "only very additional further similar typical usual possible likely important significant interesting famous "
-    "well-known notable prominent good bad actual so-called numerous multiple individual respective recent current "
-    "above below overall own remaining corresponding available familiar useful key half hundreds thousands millions "
+    "well-known notable prominent good bad actual so-called numerous respective recent "
+    "above below overall own remaining corresponding available familiar useful half hundreds thousands millions "
     "billions dozens tens huge enormous tiny vast new nearby original",
 }
 _TAGS = {word: tag for tag, words in _CLOSED.items() for word in words.split(" ")}
@@ -69,16 +71,6 @@ ROLES = frozenset(
         situation solution exception block""",
     )
 )
-DESCRIPTIVE = frozenset(
-    re.findall(
-        r"\w+",
-        """large small big little great high low long short wide narrow deep thick thin strong weak heavy bright faint
-        hot cold warm cool fast slow rapid young old early late modern ancient distant close far simple complex common
-        rare main major minor basic total average overall single full complete real true normal ordinary traditional
-        popular successful powerful detailed careful precise exact direct initial final future present""",
-    )
-)
-"""Adjectives that mostly describe ("distant galaxy"), though some classify ("strong force")."""
 
 _SUFFIXES = [
     (re.compile(pattern), tag)
@@ -124,6 +116,10 @@ def frequency(word: str) -> float:
     if " " in word:
         return min(map(frequency, word.split(" ")))
     return _frequencies().get(word.lower(), _RAREST)
+
+
+def is_known(word: str) -> bool:
+    return word.lower() in _frequencies()
 
 
 def is_acronym(word: str) -> bool:

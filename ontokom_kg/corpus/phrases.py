@@ -17,13 +17,14 @@ from ontokom_kg.corpus.tagging import BASE, Text, among, key_of
 LONGEST = 4  # tokens
 _PASSAGE = 1000  # tokens. Spread is counted in passages, so that one long book and many short pages behave alike.
 
-TALLIES = ("count", "alone", "passages", "named", "plural", "definite", "defined")
+TALLIES = ("count", "alone", "passages", "named", "plural", "definite", "defined", "explained", "final")
 COUNTS = np.dtype(
     [("key", "u8"), ("first", "u8"), ("last", "u8"), ("length", "u1"), ("general", "f4")]
     + [(name, "u4") for name in TALLIES]
 )
 """A phrase: the keys of its first and last word, its rarest word's share of general English, and how often it occurs,
-stands alone, is in another passage, is capitalised, is plural, follows "the" and is being defined."""
+stands alone, is in another passage, is capitalised, is plural, follows "the", is being defined, is
+explained in passing, and comes before a full stop or the like, where English puts what is new."""
 WORDS = np.dtype([("key", "u8"), ("count", "u4")])
 
 
@@ -59,6 +60,8 @@ def continues(text: Text) -> NDArray[np.bool_]:
         among(before, "JLP") & among(tags, "JLPNS")
         # A plural ends its phrase, and "the planet Mars" is two.
         | (before == ord("N")) & among(tags, "LNS")
+        # "A giant molecular cloud"
+        | (before == ord("N")) & (tags == ord("J")) & among(np.roll(tags, -1), "NS")
     ) & ~(among(before, "P") & (tags == ord("J")))
 
 
@@ -79,25 +82,68 @@ def find_phrases(text: Text) -> Phrases:
         longer = joined[starts]
         starts = starts[longer] - 1
         key, shift = keys[starts] * shift[longer] + key[longer], shift[longer] * shifts[starts]
-    return Phrases(*map(np.concatenate, zip(*reversed(found), strict=True)))
+    found.append(_eponyms(text, found[0], keys, shifts))
+    every = Phrases(*map(np.concatenate, zip(*found, strict=True)))
+    return every.where(np.argsort(-every.lengths, kind="stable"))
+
+
+def _eponyms(text: Text, singles: Phrases, keys: NDArray[np.uint64], shifts: NDArray[np.uint64]) -> Phrases:
+    """What is named after somebody: "Hubble's law", "Kepler's third law"."""
+    tags = text.tags
+    owners = (tags == ord("P")) & np.roll(text.is_word("'s"), -1) & ~np.roll(among(tags, "DP"), 1)
+    nouns = singles.starts[singles.alone & among(tags[singles.starts], "NS")]
+    is_numbered = text.is_word("first second third")[nouns - 1]
+    lengths = 3 + is_numbered
+    starts = nouns - lengths + 1
+    starts, lengths = starts[owners[starts]], lengths[owners[starts]]
+    key = keys[starts]
+    for offset in range(1, LONGEST):
+        at = starts + np.minimum(offset, lengths - 1)
+        key = np.where(offset < lengths, key * shifts[at] + keys[at], key)
+    return Phrases(starts, lengths, key, np.ones(len(starts), bool))
+
+
+def _after(mask: NDArray[np.bool_], optional: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    """The tokens that follow one of `mask`, at once or with one of `optional` between."""
+    return np.roll(mask, 1) | np.roll(np.roll(mask, 1) & optional, 1)
 
 
 def definitions(text: Text, phrases: Phrases) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Which occurrences open a definition ("A quasar is a"), and which are being named ("called a quasar")."""
-
-    def after(mask: NDArray[np.bool_], optional: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        return np.roll(mask, 1) | np.roll(np.roll(mask, 1) & optional, 1)
-
     article, quote = text.is_word("a an the"), text.is_word("\" “ '")
     naming = (
         text.is_word("called termed dubbed term")
-        | text.is_word("as") & after(text.is_word("known referred defined"), text.is_word("to"))
+        | text.is_word("as") & _after(text.is_word("known referred defined"), text.is_word("to"))
         | text.is_word("this it them these") & np.roll(text.is_word("call"), 1)
     )
-    defining = text.is_word("refers denotes") | text.is_word("is are") & np.roll(text.is_word("a an the defined"), -1)
-    opens = after(text.tags == ord("|"), article)[phrases.starts] & defining[phrases.lasts + 1]
-    named = after(naming | np.roll(naming, 1) & article, quote)[phrases.starts]
+    defining = (
+        text.is_word("refers denotes describes involves")
+        | text.is_word("is are") & np.roll(text.is_word("a an the defined characterized when"), -1)
+        | text.is_word("occurs occur happens") & np.roll(text.is_word("when"), -1)
+    )
+    opens = _after(text.tags == ord("|"), article)[phrases.starts] & defining[phrases.lasts + 1]
+    named = _after(naming | np.roll(naming, 1) & article, quote)[phrases.starts]
     return opens & phrases.alone, named & phrases.alone
+
+
+def _explained(text: Text, phrases: Phrases) -> NDArray[np.bool_]:
+    """Which occurrences the author stops to explain, in ways that are less sure than a definition."""
+    article, comma, copula = text.is_word("a an the"), text.tags == ord(","), text.is_word("is are")
+    starts, nexts = phrases.starts, phrases.lasts + 1
+    is_subject = _after(among(text.tags, "|,"), article)[starts] & copula[nexts]  # "Here, plages are"
+    is_answer = _after(copula | text.is_word(": —"), article)[starts] & (text.tags[nexts] == ord("."))  # "is a plage."
+    gloss = (
+        text.is_word(", — :") & np.roll(article, -1)
+        | comma & np.roll(text.is_word("which"), -1) & np.roll(copula, -2)
+        | comma & np.roll(text.is_word("or also"), -1)
+        | text.is_word("(") & ~np.roll(among(text.tags, "Q.P"), -1)  # no number, reference or citation
+        | text.is_word("(") & np.roll(text.is_word(")"), -2) & np.roll(text.tags == ord("P"), -1)
+    )
+    is_glossed = gloss[nexts] & ~(comma[nexts] & _after(text.tags == ord("I"), article)[starts])  # not "In Ohio, the"
+    is_gloss = (np.roll(comma, 1) & text.is_word("or"))[starts - 1]
+    call = text.is_word("call calls named so-called")
+    is_called = _after(call | np.roll(call, 1) | np.roll(call, 2), article)[starts]
+    return (is_subject | is_answer | is_glossed | is_gloss | is_called) & phrases.alone
 
 
 def count_phrases(text: Text, phrases: Phrases) -> NDArray:
@@ -121,6 +167,8 @@ def count_phrases(text: Text, phrases: Phrases) -> NDArray:
         "plural": number[heads == ord("S")],
         "definite": number[phrases.alone & text.is_word("the")[phrases.starts - 1]],
         "defined": number[np.logical_or(*definitions(text, phrases))],
+        "explained": number[_explained(text, phrases)],
+        "final": number[phrases.alone & (text.tags[phrases.lasts + 1] == ord("."))],
     }
     for name, numbers in tallies.items():
         rows[name] = np.bincount(numbers, minlength=len(keys))
@@ -147,10 +195,17 @@ def add_counts(tables: Sequence[NDArray]) -> NDArray:
 def find_acronyms(text: Text, phrases: Phrases) -> NDArray[np.uint64]:
     """The keys of the acronym and of the phrase, for each "astronomical unit (AU)"."""
     opens = text.is_word("(") & np.roll(text.tags == ord("P"), -1) & np.roll(text.is_word(")"), -2)
-    pairs = []
+    pairs = {}
     for start, length, key, _ in zip(*phrases.where(opens[phrases.lasts + 1]), strict=True):
         short = text.stems[text.tokens[start + length + 1]]
-        initials = "".join(re.findall(r"\b\w", " ".join(text.spell(start, length))))
-        if len(short) > 1 and initials.upper() == short:
-            pairs.append((key_of(short), key))
-    return np.array(pairs, np.uint64).reshape(-1, 2)
+        long = " ".join(text.spell(start, length)).upper()
+        if len(short) > 1 and _abbreviates(short, long):
+            pairs[start + length] = key_of(short), key  # the shortest phrase comes last
+    return np.array(list(pairs.values()), np.uint64).reshape(-1, 2)
+
+
+def _abbreviates(short: str, long: str) -> bool:
+    """Whether it has the initial of each word, and at most one more letter for each: "DNA", "deoxyribonucleic acid"."""
+    words = re.findall(r"\w+", long)
+    letters = "".join(f"{word[0]}[{word[1:]}]?" if word[1:] else word for word in words)
+    return bool(re.fullmatch(letters, short))

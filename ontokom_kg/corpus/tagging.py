@@ -1,7 +1,6 @@
 """Documents to sentences, tokens and tags, held as arrays."""
 
 import re
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -15,11 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ontokom_kg.corpus import english
+from ontokom_kg.corpus.reading import prose
 from ontokom_kg.corpus.reading.readers import Document
 from ontokom_kg.vectors.files import load_arrays
 
-_TYPOGRAPHY = {"’": "'", "‘": "'", "‐": "-", "\u00ad": "", "\u200b": "", "\ufeff": ""}
-_WRAP = re.compile(r"\n(?:(?<=[^\n]{40}\n)(?=[^\n])|(?<=[^\n]\n)(?=[a-z]))")  # after a full line, or before lower case
 _SENTENCE_END = re.compile(
     r"([.!?](?<!\b[A-Z]\.)(?<!\b(?:Dr|Mr|Ms|St|Mt|vs|al|No)\.)"
     r"""(?<!\b(?:Mrs|Fig|e\.g|i\.e)\.)["”')]*) (?=["“(]?[A-Z])"""
@@ -42,6 +40,10 @@ _RULES = [
     ("G", "DJ$", "IBZM,.|", "N"),
     ("G", "N", "BZM|", "N"),
     ("J", "D", "BZM.|", "N"),
+    ("GV", "|", "BZM", "N"),  # "Subduction is", "Reddening occurs"
+    ("G", "I", "B,.|", "N"),  # "by reddening."
+    ("G", "N", ",.", "N"),
+    ("E", "|I", "NS", "J"),  # "of ionized gas"
 ]
 
 BASE = 0x9E3779B97F4A7C15
@@ -110,14 +112,11 @@ class Text:
 
 
 def split_sentences(text: str) -> list[str]:
-    text = unicodedata.normalize("NFKC", text)
-    for typed, plain in _TYPOGRAPHY.items():
-        text = text.replace(typed, plain)
-    text = _WRAP.sub(" ", "\n".join(" ".join(line.split()) for line in text.splitlines()))
-    return [sentence for sentence in _SENTENCE_END.sub("\\1\n", text).split("\n") if sentence]
+    lines = "\n".join(prose.paragraphs(text))
+    return [sentence for sentence in _SENTENCE_END.sub("\\1\n", lines).split("\n") if sentence]
 
 
-def _tags_in_context(usual: Sequence[str], tokens: NDArray[np.int32]) -> NDArray[np.uint8]:
+def _tags_in_context(usual: Sequence[str], tokens: NDArray[np.int32], naming: Sequence[int]) -> NDArray[np.uint8]:
     inside, opening = np.frombuffer("".join(usual).encode(), np.uint8).reshape(-1, 2).T
     tags = inside[tokens]
     # A capital at the start of a sentence marks a name only when the name goes on.
@@ -127,6 +126,12 @@ def _tags_in_context(usual: Sequence[str], tokens: NDArray[np.int32]) -> NDArray
         at = np.flatnonzero(among(tags, old))
         at = at[among(tags[at - 1], before)]
         tags[at[among(tags[at + 1], after)] if after else at] = ord(new)
+    # A phrase that has an article and ends in an adjective ends in a noun: "the cosmological constant is".
+    at = np.flatnonzero(tags == ord("J"))
+    tags[at[(tags[at - 2] == ord("D")) & among(tags[at - 1], "JP") & among(tags[at + 1], "BZMIW.|")]] = ord("N")
+    # So does a word that something is called: "a process called reddening in which".
+    at = np.flatnonzero(np.isin(tokens, naming)) + 1
+    tags[at[among(tags[at], "GV") & among(np.roll(tags, -1)[at], "I,.|WC")]] = ord("N")
     return tags
 
 
@@ -141,6 +146,6 @@ def tag(documents: Iterable[Document]) -> Text:
         tokens.append(np.fromiter(map(numbers.__getitem__, _TOKEN.findall("\n".join([*found, ""]))), np.int32))
     usual, stems, keys = zip(*map(_describe, numbers), strict=True)
     joined = np.concatenate(tokens)
-    tags = _tags_in_context(usual, joined)
+    tags = _tags_in_context(usual, joined, [numbers[word] for word in ("called", "termed") if word in numbers])
     owners = np.repeat(np.arange(len(sources), dtype=np.int32), lengths)
     return Text(list(numbers), list(stems), np.array(keys, np.uint64), sentences, sources, joined, tags, owners)

@@ -15,7 +15,7 @@ from ontokom_kg.corpus.reading import markup
 from ontokom_kg.corpus.reading.shards import fold, read_shard
 from ontokom_kg.corpus.relations.patterns import Match, find_matches
 from ontokom_kg.corpus.tagging import Text, tag
-from ontokom_kg.corpus.termhood import merge_acronyms, rank_phrases
+from ontokom_kg.corpus.termhood import merge_acronyms, rank_phrases, usual_top
 from ontokom_kg.vectors.files import load_arrays, save_arrays
 
 _DEFINES = 2  # the least worth of a sentence that defines its term
@@ -40,6 +40,10 @@ class Ranking(NamedTuple):
     scores: NDArray[np.float64]
     acronyms: NDArray[np.uint64]  # rows of an acronym's key and its phrase's
     tokens: int
+
+    @property
+    def usual_top(self) -> int:
+        return usual_top(self.scores, self.tokens)
 
 
 def count_shard(shard: Path, result: Path) -> None:
@@ -94,7 +98,7 @@ def _spellings(text: Text, found: Phrases, terms: NDArray[np.int64]) -> list[tup
     _, first, number = np.unique(spelling, return_index=True, return_inverse=True)
     weights = np.bincount(number, np.where(text.tags[found.starts - 1] == ord("|"), 0.01, 1))
     return [
-        (int(terms[at]), " ".join(text.spell(found.starts[at], found.lengths[at])), float(weight))
+        (int(terms[at]), " ".join(text.spell(found.starts[at], found.lengths[at])).replace(" 's", "'s"), float(weight))
         for at, weight in zip(first, weights, strict=True)
     ]
 

@@ -21,7 +21,7 @@ _LONGEST_LINE = 10_000  # gensim ignores the tokens of a line beyond these
 def join_shard(shard: Path, result: Path, keys: NDArray[np.uint64], acronyms: NDArray[np.uint64]) -> None:
     """Save a shard as tokens, with the phrases that have these keys joined. The longest wins, then the last."""
     text = Text.load(shard)
-    names = [stem.lower().replace(" ", "_") for stem in text.stems]
+    names = [stem.lower().replace(" ", "_").lstrip("'") for stem in text.stems]
     tokens, kept = text.tokens.copy(), among(text.tags, english.CONTENT)
     found, terms = find_terms(text, keys, acronyms)
     taken = np.zeros(len(tokens), bool)

@@ -1,4 +1,5 @@
 import doctest
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -51,6 +52,8 @@ def test_stems(word, stem):
         ("Earth orbits the Sun.", {"Earth", "Sun"}),
         ("We saw an eclipse of the planet Mars.", {"eclipse", "planet", "Mars"}),
         ("Many other such galaxies are known.", {"galaxies"}),
+        ("It lies in a giant molecular cloud.", {"giant molecular cloud"}),
+        ("The cosmological constant is small.", {"cosmological constant"}),
         ("They say machine learning is hard.", {"machine learning"}),
         ("It is at https://example.org/stars/page.html or www.example.org today.", set()),
     ],
@@ -111,6 +114,36 @@ def test_a_definition_is_preferred_to_an_example(terms):
 def test_a_special_word_outranks_a_common_one_that_is_more_frequent(terms):
     found = terms("We saw the pulsar. " * 4 + "We saw the thing. " * 6)
     assert list(found) == ["pulsar", "thing"]
+
+
+def test_a_law_is_named_after_somebody(terms):
+    found = terms(
+        "We use Hubble's law here. It follows from Kepler’s third law and Hubble's law. So says Kepler's third law."
+    )
+    assert (found["Hubble's law"].occurrences, found["Kepler's third law"].occurrences) == (2, 2)
+
+
+def test_a_term_that_is_defined_need_not_recur(terms):
+    found = terms("The plate sinks in a process called subduction. Rifting is a tearing of the plate. We saw a goat.")
+    assert {"subduction", "rifting"} <= {label.lower() for label in found} and "goat" not in found
+
+
+def test_a_term_that_is_explained_outranks_one_that_is_only_used(terms):
+    found = list(
+        terms("We saw a plage (a bright patch) there. We saw a geyser there. We saw a plage and a geyser too.")
+    )
+    assert found.index("plage") < found.index("geyser")
+
+
+def test_an_acronym_may_take_two_letters_of_a_word(terms):
+    found = terms("We study deoxyribonucleic acid (DNA) here. The DNA is long.")
+    assert found["deoxyribonucleic acid"].synonyms == ["DNA"]
+
+
+def test_words_split_at_line_ends_give_whole_terms(terms):
+    found = terms((Path(__file__).parents[1] / "cases/text/hyphenated.txt").read_text("utf-8"))
+    assert (found["heat exchanger"].occurrences, found["pressure valve"].occurrences) == (9, 9)
+    assert not {"heat ex", "sure valve", "changer"} & found.keys()
 
 
 def test_the_textbooks_glossary_is_found(shared, tmp_path):

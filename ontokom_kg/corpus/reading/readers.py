@@ -14,7 +14,7 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO, Any, NamedTuple
 
-from ontokom_kg.corpus.reading import markup
+from ontokom_kg.corpus.reading import markup, prose
 from ontokom_kg.errors import InputError
 
 _PIECE = 200_000  # characters; a longer text comes as several documents, so that no file has to fit in memory
@@ -121,7 +121,8 @@ class Reader:
                 bad.append(number)
                 continue
             title = record.get("title") or ""
-            yield Document(str(record.get("url") or f"{name}: {title or f'line {number}'}"), f"{title}\n\n{text}")
+            if not prose.is_front_matter(str(title)):
+                yield Document(str(record.get("url") or f"{name}: {title or f'line {number}'}"), f"{title}\n\n{text}")
         if bad:
             raise ValueError(f'{len(bad)} lines are not a JSON object with a "text"; the first is line {bad[0]}.')
 

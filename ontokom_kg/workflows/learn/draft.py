@@ -98,7 +98,7 @@ class Draft:
     @cached_property
     def _gathered(self) -> dict:
         ranking, folder = self.ranking, Stage(self.root, "terms", self._term_inputs).folder
-        keys = ranking.counts["key"][: self.options.top or max(100, round(1.6 * ranking.tokens**0.5))]
+        keys = ranking.counts["key"][: self.options.top or ranking.usual_top]
 
         def gather() -> dict:
             parts = self.workers.run(

@@ -7,6 +7,7 @@ import zipfile
 
 import docx
 import pytest
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from ontokom_kg.corpus.reading import markup
@@ -74,6 +75,42 @@ def test_a_pdf_is_cited_by_page_and_a_scan_is_named(tmp_path):
     (document,), (problem,) = read(tmp_path)
     assert (document.source, document.text.strip()) == ("a.pdf, page 1", SENTENCES[0])
     assert "scan.pdf" in problem and "OCR" in problem
+
+
+def test_the_running_heads_of_a_pdf_are_left_out(tmp_path):
+    with PdfPages(tmp_path / "a.pdf") as pdf:
+        for number, body in enumerate(
+            bodies := [f"A {name} is a body." for name in ("comet", "moon", "star", "planet")]
+        ):
+            figure = Figure((12, 3))
+            for height, line in (0.9, "Comets for Everyone"), (0.5, body), (0.1, f"Free at the library {number}"):
+                figure.text(0.1, height, line)
+            pdf.savefig(figure)
+    assert sentences(tmp_path) == bodies
+
+
+def test_a_preface_is_left_out_with_its_subsections(tmp_path):
+    parts = [
+        (1, "Preface"),
+        (0, "We thank our press."),
+        (2, "Our press"),
+        (0, "It is old."),
+        (1, "Comets"),
+        (0, SENTENCES[0]),
+    ]
+    (tmp_path / "a.md").write_text("\n\n".join(f"{'#' * level} {text}" for level, text in parts))
+    document = docx.Document()
+    for level, text in parts:
+        document.add_paragraph(text, f"Heading {level}" if level else None)
+    document.save(tmp_path / "a.docx")
+    records = [{"title": "Preface", "text": "Our press\n\nIt is old."}, {"title": "Comets", "text": SENTENCES[0]}]
+    (tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, records)))
+    assert sentences(tmp_path) == ["Comets", SENTENCES[0]] * 3
+
+
+def test_a_preface_does_not_take_chapters_of_a_lower_level_with_it(tmp_path):
+    (tmp_path / "a.md").write_text(f"# Preface\n\nWe thank our press.\n\n## Chapter 1\n\n{TEXT}")
+    assert sentences(tmp_path) == ["Chapter 1", *SENTENCES]
 
 
 def test_one_bad_member_does_not_spoil_a_zip(tmp_path):
