@@ -67,6 +67,7 @@ def run(workspace: Workspace, due_after: Timetable | None, review_only: bool = F
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         raise _Terminated
 
+    workspace.kept = None  # it serves one thread, and the desk keeps a reading of its own
     registry, desk = CollectorRegistry(), Desk(workspace)
     ProcessCollector(registry=registry)
     with suppress(_Terminated), ExitStack() as stack:

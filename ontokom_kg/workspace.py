@@ -15,6 +15,7 @@ from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.files.copies import Copies
+from ontokom_kg.graph.read.kept import KeptReading
 from ontokom_kg.graph.read.states import Standing, State, require_concepts
 from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store import Store
@@ -35,6 +36,7 @@ class Workspace:
     file: Path | None = None  # set when the work is on one file, and nothing is kept
     notes: list[str] = field(default_factory=list)  # on reading that file
     loaded: Snapshot | None = None  # that file's vocabulary
+    kept: KeptReading | None = None
     _dataset: Dataset | None = None
     _encoders: dict[str, Encoders] = field(default_factory=dict)
 
@@ -46,13 +48,16 @@ class Workspace:
 
     def read(self, allow_empty: bool = False, queue: bool = True) -> Snapshot:
         self.progress("Reading the vocabulary", 0, 0)
-        found = self.loaded or snapshot.read(self.dataset(), queue, set(self.recall("exported") or ()))
+        found = self.loaded or snapshot.read(self.dataset(), queue, set(self.recall("exported") or ()), self.kept)
         if not allow_empty:
             require_concepts(found, "the store", "Add some with `ontokom load FILE`.")
         return found
 
     def commit(self, seen: Snapshot, plan: Plan, dry_run: bool = False) -> Outcome:
-        return commit(self.dataset(fresh=False), seen, plan, dry_run)
+        outcome = commit(self.dataset(fresh=False), seen, plan, dry_run)
+        if outcome.run and self.kept:
+            self.kept.follow(outcome.delta.subjects())
+        return outcome
 
     @property
     def copies(self) -> Copies:
@@ -154,6 +159,8 @@ def opened(folder: Path, progress: Progress, file: str | Path | None = None, **f
         workspace = Workspace(folder, config.model_copy(update=defaults), EmbeddedStore(), progress, Path(file))
     elif (folder / settings.FILE).exists():
         workspace = Workspace(folder, config, connect(folder, config), progress)
+        if type(store := workspace.store) is EmbeddedStore and store.path:  # and not read-only
+            workspace.kept = KeptReading(store, store.path)
     else:
         raise InputError(f"{folder.resolve()} is not a project. Run `ontokom init` there, or name one with -C DIR.")
     try:
@@ -161,3 +168,5 @@ def opened(folder: Path, progress: Progress, file: str | Path | None = None, **f
             yield workspace
     finally:
         workspace.store.close()  # which a daemon may have swapped for another
+        if workspace.kept:
+            workspace.kept.leave_note()

@@ -14,6 +14,7 @@ from ontokom_kg.graph.read import contents, implied
 from ontokom_kg.graph.read import facts as fact_reader
 from ontokom_kg.graph.read.contents import Contents
 from ontokom_kg.graph.read.facts import Facts
+from ontokom_kg.graph.read.kept import KeptReading
 from ontokom_kg.graph.read.links import EVERY_WAY, Link
 from ontokom_kg.graph.read.vocabulary import Ours, Vocabulary, build
 from ontokom_kg.graph.statements import Some, Statement, going, unfolded
@@ -158,8 +159,11 @@ class Snapshot(Vocabulary):
         return {folded(s.label): s for s in self.ledger if s.has_erased}
 
 
-def read(dataset: Dataset, queue: bool = True, exported: Collection[str] = ()) -> Snapshot:
-    facts, provenance = fact_reader.read(dataset, queue)
+def read(
+    dataset: Dataset, queue: bool = True, exported: Collection[str] = (), kept: KeptReading | None = None
+) -> Snapshot:
+    parts = kept.fetch(dataset, queue) if kept else fact_reader.fetch(dataset, queue)
+    facts, provenance = fact_reader.read(parts, dataset.shared)
     ledger, upgrade = ledger_of(provenance, exported)
     runs = frozenset(s for s, _, o in provenance if o == OK.Run)
     return snapshot(

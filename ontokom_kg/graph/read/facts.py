@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from itertools import chain
+from typing import Any, NamedTuple
 
 from ontokom_kg.config import Config
 from ontokom_kg.graph import names
@@ -26,6 +27,21 @@ Pairs = dict[str, list[tuple[str, Any]]]
 RELATED = (SKOS.related, SKOS.relatedMatch)
 SYMMETRIC = (*RELATED, OWL.disjointWith, OWL.equivalentClass, *SYMMETRIC_DECLARATIONS)
 TERM_NOTES = (SKOS.example, DCT.source)  # what else we say about a term of ours
+
+
+class Parts(NamedTuple):
+    """The answer to queries/facts.rq."""
+
+    user: Pairs
+    ours: Pairs
+    provenance: Pairs
+
+    @classmethod
+    def of(cls, rows: Iterable[tuple[Any, ...]]) -> "Parts":
+        found: dict[str | None, Pairs] = {name: defaultdict(list) for name in (None, "links", "provenance")}
+        for s, p, o, part in rows:
+            found[part and part.value][p].append((s, o))
+        return cls(*map(dict, found.values()))
 
 
 @dataclass(frozen=True)
@@ -74,15 +90,13 @@ class Facts:
         parts = self.user, self.ours
         if edit.blanks:  # each reading names them anew
             parts = _without_blanks(self.user), _without_blanks(self.ours)
-        added = [(s, p, o) for s, p, o, _ in (*edit.adds, *edit.kept_blanks) if p in read and o != RDF.Statement]
+        added = [(s, p, o) for s, p, o, _ in (*edit.adds, *edit.kept_blanks) if _is_fact(p, o, read)]
         removed = [quad[:3] for quad in edit.removes]
         ours = _changed(parts[1], (), removed) if self.shared else self.ours
         return replace(self, user=_changed(parts[0], added, removed), ours=ours)
 
     def pairs(self, *properties: str) -> Iterator[tuple[str, Any]]:
-        for name in properties:
-            yield from self.user.get(name, ())
-            yield from self.ours.get(name, ())
+        return chain.from_iterable(part.get(name, ()) for name in properties for part in (self.user, self.ours))
 
     def triples(self, properties: Iterable[str]) -> Iterator[Triple]:
         return ((s, p, o) for p in properties for s, o in self.pairs(p))
@@ -157,24 +171,49 @@ def properties(config: Config) -> list[str]:
     )
 
 
+def _wanted(dataset: Dataset) -> list[str]:
+    return [*properties(dataset.config), *(TERM_NOTES if dataset.shared else ())]
+
+
 def query(dataset: Dataset, queue: bool) -> str:
     """The `queue` of pending suggestions can be half of all there is to read, and only a write or a review needs it."""
-    wanted = [*properties(dataset.config), *(TERM_NOTES if dataset.shared else ())]
     skipped = RDF.nil if queue else OK.Pending
-    return dataset.fill("facts", properties=wanted, hierarchy=STANDARD, skipped=skipped)
+    return dataset.fill("facts", properties=_wanted(dataset), hierarchy=STANDARD, skipped=skipped)
 
 
-def read(dataset: Dataset, queue: bool = True) -> tuple[Facts, list[Triple]]:
+def fetch(dataset: Dataset, queue: bool = True) -> Parts:
+    return Parts.of(dataset.store.query(query(dataset, queue), dataset.apart).rows)
+
+
+def refreshed(parts: Parts, dataset: Dataset, subjects: Collection[str]) -> Parts:
+    """As `fetch`, from an earlier answer. Only the subjects have changed since, and no declaration of a property."""
+    read = {RDF.type, *_wanted(dataset), *Facts(parts.user, {}).hierarchy}
+    rows = dataset.select("about", subjects=sorted(subjects))
+    news = Parts.of((s, p, o, part) for s, p, o, part in rows if part or _is_fact(p, o, read))
+    parts = Parts(*(_without(part, subjects) for part in parts))
+    for part, new in zip(parts, news, strict=True):
+        part |= {name: part.get(name, []) + pairs for name, pairs in new.items()}
+    return parts
+
+
+def without_queue(parts: Parts) -> Parts:
+    pending = {record for record, status in parts.provenance.get(OK.status, ()) if status == OK.Pending}
+    return parts._replace(provenance=_without(parts.provenance, pending))
+
+
+def _without(part: Pairs, subjects: Collection[str]) -> Pairs:
+    left = {name: [pair for pair in pairs if pair[0] not in subjects] for name, pairs in part.items()}
+    return {name: pairs for name, pairs in left.items() if pairs}
+
+
+def _is_fact(name: str, value: Any, read: Collection[str]) -> bool:
+    return name in read and (name, value) != (RDF.type, RDF.Statement)
+
+
+def read(parts: Parts, shared: bool) -> tuple[Facts, list[Triple]]:
     """The facts, and our provenance."""
-    facts, provenance = Facts(defaultdict(list), defaultdict(list), dataset.shared), []
-    for s, p, o, part in dataset.store.query(query(dataset, queue), dataset.apart).rows:
-        if part is None:
-            facts.user[p].append((s, o))
-        elif part.value == "links":
-            facts.ours[p].append((s, o))
-        else:
-            provenance.append((s, p, o))
-    if OWL.someValuesFrom in facts.ours and not facts.shared:  # so that a record finds its restriction
+    facts = Facts(parts.user, parts.ours, shared)
+    if OWL.someValuesFrom in facts.ours and not shared:  # so that a record finds its restriction
         ours = list(Facts({}, facts.ours).triples(facts.ours))
         facts = facts.with_ours(added=named_as_unfolded(ours), removed=ours)
-    return facts, provenance
+    return facts, [(s, p, o) for p, pairs in parts.provenance.items() for s, o in pairs]

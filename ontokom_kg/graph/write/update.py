@@ -11,8 +11,9 @@ from ontokom_kg.graph.checksum import Check
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.edits import NO_EDIT, Edit, Quad, to_oxigraph
 from ontokom_kg.graph.names import OK, OWL, PROV, RDF, RDFS, XSD
+from ontokom_kg.graph.read.properties import DECLARATIONS
 from ontokom_kg.graph.statements import Some, folded
-from ontokom_kg.store.terms import Term, Triple, sparql
+from ontokom_kg.store.terms import Term, Triple, is_valid, sparql
 
 SHORT = {"ok": OK.iri, "prov": PROV.iri}
 HAS_BLANK = "?s ?p ?o FILTER(isBlank(?s) || isBlank(?o))"
@@ -29,6 +30,15 @@ class Delta(NamedTuple):
     forgotten: Sequence[str] = ()  # resources whose provenance goes, before the new provenance comes
     retracted: Sequence[Triple] = ()  # single triples of provenance that go
     edit: Edit = NO_EDIT  # of the user's graphs
+
+    def subjects(self) -> set[str] | None:
+        """All that the delta says something about, or None if it may bear on what is read of others."""
+        users = (quad[:3] for quad in (*self.edit.adds, *self.edit.removes))
+        triples = [*self.added, *self.removed, *self.provenance, *self.retracted, *users]
+        subjects = {*self.forgotten, *(s for s, _, _ in triples)}
+        if any(p in DECLARATIONS or is_blank(o) for _, p, o in triples) or not all(map(is_valid, subjects)):
+            return None
+        return subjects
 
 
 def send(dataset: Dataset, run: str, delta: Delta, checks: Sequence[Check]) -> bool:

@@ -36,6 +36,7 @@ class Outcome(NamedTuple):
     change: Change  # as last planned
     before: Snapshot  # what that was planned on
     now: Snapshot  # with the change in it, also after a dry run
+    delta: Delta
 
     @property
     def written(self) -> list[Suggestion]:
@@ -51,16 +52,16 @@ def commit(dataset: Dataset, before: Snapshot, plan: Plan, dry_run: bool = False
         run = _completed(transaction, change)
         delta = _delta(transaction, change, run)
         steps, terms = list(transaction.steps.values()), list(transaction.terms.values())
-        outcome = Outcome(None, steps, terms, blocked, change, before, transaction.finished())
+        outcome = Outcome(None, steps, terms, blocked, change, before, transaction.finished(), delta)
         if dry_run or not (steps or terms or change.is_far_reaching):
             return outcome
-        _check_records(outcome, delta)
+        _check_records(outcome)
         checks = [guard.condition(dataset, before, before.stored.decisions, watch)]
         # These rely on more than a few concepts' facts.
         if terms or transaction.is_far_reaching or change.is_far_reaching or before.stored.migration.added:
             checks.append(update.same_runs(dataset, before.stored.runs))
         if update.send(dataset, name, delta, checks):
-            return outcome._replace(run=run, now=_with_run(outcome, run, delta))
+            return outcome._replace(run=run, now=_with_run(outcome, run))
         dataset = dataset.anew()
         before = snapshot.read(dataset, exported=before.stored.exported)
     raise StoreError(f"Others changed the same concepts during {ATTEMPTS} tries, so nothing was written. Try again.")
@@ -172,7 +173,7 @@ def _undone(before: Snapshot, run: Run) -> list[Run]:
     return changed
 
 
-def _check_records(outcome: Outcome, delta: Delta) -> None:
+def _check_records(outcome: Outcome) -> None:
     """Runs the provenance shapes on the records of what is newly accepted."""
     accepted = [s for old, s in outcome.steps if s and s.accepted and not (old and old.accepted)]
     if not accepted:
@@ -181,14 +182,14 @@ def _check_records(outcome: Outcome, delta: Delta) -> None:
 
     checked = {s.iri for s in accepted}
     runs: list[Triple] = [(run, RDF.type, OK.Run) for s in accepted for run in (s.run, s.decided_in)]
-    found = shacl.check_records([*runs, *(triple for triple in delta.provenance if triple[0] in checked)])
+    found = shacl.check_records([*runs, *(triple for triple in outcome.delta.provenance if triple[0] in checked)])
     if faults := [finding for finding in found if finding.focus in checked]:
         raise AssertionError(f"a record fails the provenance shapes: {faults[0]}")
 
 
-def _with_run(outcome: Outcome, run: Run, delta: Delta) -> Snapshot:
+def _with_run(outcome: Outcome, run: Run) -> Snapshot:
     """The vocabulary as the store now has it. A review must not wait for all of it to be read again."""
-    now, stored = outcome.now, outcome.before.stored
+    now, stored, delta = outcome.now, outcome.before.stored, outcome.delta
     now.ledger.runs.update({other.iri: other for other in (run, *_undone(outcome.before, run))})
     now.ledger.identifiers.update(outcome.change.identifiers)
     now.ledger.former.update(s for s, p, _ in delta.provenance if p == OK.removedIn)
