@@ -18,6 +18,9 @@ LATEST_VERDICTS = 1000
 MOST_RAISED = 0.8  # most verdicts are on unsure suggestions, and good ones among those must not make a link sure
 NEWTON_STEPS, TOLERANCE = 30, 1e-5
 STEP_SIZES = 1, 1 / 4, 1 / 16, 1 / 64
+SHARE_FIRMNESS = 10  # concepts' worth of belief in a usual share
+SHARE_STEPS = 100
+EPSILON = 1e-6
 
 
 @dataclass(frozen=True)
@@ -73,6 +76,23 @@ def corrected(log_odds: Floats, verdicts: Sequence[Verdict]) -> Floats:
     )
     ceiling = np.maximum(sigmoid(log_odds), MOST_RAISED)
     return np.minimum(sigmoid(max(slope, LEAST_SLOPE) * log_odds + shift), ceiling)
+
+
+def counted_share(found: float, count: int, usual: float) -> float:
+    """The share of so many found among `count` concepts, drawn towards the usual one."""
+    return usual + (found - usual * count) / (count + SHARE_FIRMNESS)
+
+
+def likeliest_share(chances: Floats, usual: float) -> float:
+    """The share of concepts of some sort that best explains the chance of each, which took the share for `usual`.
+
+    It is found by expectation and maximisation.
+    """
+    chances, share = chances.astype(np.float64).clip(EPSILON, 1 - EPSILON), usual
+    for _ in range(SHARE_STEPS):
+        yes, no = chances * share / usual, (1 - chances) * (1 - share) / (1 - usual)
+        share = counted_share(float(np.sum(yes / (yes + no))), len(chances), usual)
+    return share
 
 
 def logistic(features: Floats, answers: Bools, prior: Floats, firmness: Floats | float) -> Floats:

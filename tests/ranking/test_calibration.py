@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from ontokom_kg.arrays import sigmoid
-from ontokom_kg.ranking.calibration import Calibration, corrected
+from ontokom_kg.ranking.calibration import Calibration, corrected, likeliest_share
 from ontokom_kg.types import Verdict
 
 
@@ -34,3 +34,10 @@ def test_good_verdicts_on_unsure_suggestions_make_nothing_sure():
     unsure, nearly_sure = corrected(log_odds, verdicts)
     assert unsure > 0.7
     assert nearly_sure == sigmoid(log_odds)[1]
+
+
+@pytest.mark.parametrize("share", [0.02, 0.2, 0.6])
+def test_a_share_is_found_from_chances_that_assumed_another(share):
+    rng = np.random.default_rng(0)
+    signs = rng.normal(np.where(rng.random(3000) < share, 1.5, -1.5))
+    assert likeliest_share(sigmoid(3 * signs + np.log(0.2 / 0.8)), usual=0.2) == pytest.approx(share, abs=0.02)

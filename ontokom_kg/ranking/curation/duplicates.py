@@ -6,12 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ontokom_kg.arrays import Ints
+from ontokom_kg.ranking.calibration import counted_share, likeliest_share
 from ontokom_kg.ranking.curation.finding import Finding, odds, probability, slip_odds
 from ontokom_kg.ranking.curation.learner import Learner
 from ontokom_kg.ranking.curation.merges import Merges
 from ontokom_kg.ranking.shortlist import in_parts
 
 AMONG_NEW, AMONG_PLACED = 0.2, 0.005  # the shares of concepts that are taken to be duplicates, before any evidence
+LEAST_AMONG_NEW = 0.05  # people also place duplicates without knowing it
 NAMESAKE_SLIPS = 0.001  # the share of placed concepts that are duplicates with each sort of shared name
 NEW_NAMESAKE = 0.95  # the chance that a new concept with another's name is that concept
 KEPT_APART = 0.1  # times the odds, where editors have linked the two or defined them differently
@@ -23,10 +25,19 @@ MOST_NAMESAKES = 8  # a name that more concepts have says nothing
 PART = 2000
 
 
-def duplicates(merges: Merges, learner: Learner, concepts: Ints, least: float) -> list[Finding]:
-    """What each of the concepts may be again, with at least this confidence. The lesser of two goes into the other."""
+def share_so_far(merged: int, placed: int) -> float:
+    """The share of duplicates to expect among new concepts, when people have merged and placed so many."""
+    return max(counted_share(merged, merged + placed, AMONG_NEW), LEAST_AMONG_NEW)
+
+
+def duplicates(merges: Merges, learner: Learner, concepts: Ints, least: float, usual: float) -> list[Finding]:
+    """What each of the concepts may be again, with at least this confidence. The lesser of two goes into the other.
+
+    `usual` is the share of duplicates among new concepts. Their own scores may raise it but never lower it, since many
+    a duplicate has a name that does not give it away.
+    """
     found: dict[tuple[int, int], Finding] = {}
-    for finding in (*_learned(merges, learner, concepts, least), *_namesakes(merges, set(concepts.tolist()))):
+    for finding in (*_learned(merges, learner, concepts, least, usual), *_namesakes(merges, set(concepts.tolist()))):
         concept, target = sorted(finding[:2], key=lambda each: _standing(merges, each))
         known = found.get((concept, target))
         if finding.confidence >= least and (not known or finding.confidence > known.confidence):
@@ -41,11 +52,13 @@ def _standing(merges: Merges, number: int) -> tuple[int, ...]:
     return int(merges.placed[number]), tree.children[number], told, tree.parents[number], -number
 
 
-def _learned(merges: Merges, learner: Learner, concepts: Ints, least: float) -> Iterator[Finding]:
+def _learned(merges: Merges, learner: Learner, concepts: Ints, least: float, usual: float) -> Iterator[Finding]:
     for some in in_parts(concepts, PART):
         cases, nearest = merges.cases(some)
         is_placed = merges.placed[some, None]
-        confidences = np.where(is_placed, *(learner.confidences(cases, share) for share in (AMONG_PLACED, AMONG_NEW)))
+        chances = learner.confidences(cases, usual).max(axis=1)[~merges.placed[some]]
+        among_new = max(likeliest_share(chances, usual), usual)
+        confidences = np.where(is_placed, *(learner.confidences(cases, share) for share in (AMONG_PLACED, among_new)))
         # Members of a series are as alike as names can be, and never the same.
         confidences *= cases.column("other_marks") == 0
         for row, column in np.argwhere(cases.valid & (confidences >= least)).tolist():

@@ -13,7 +13,7 @@ from ontokom_kg.graph.read.links import Link
 from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.graph.validate.link_rules import objection
 from ontokom_kg.ranking.curation import positions
-from ontokom_kg.ranking.curation.duplicates import duplicates
+from ontokom_kg.ranking.curation.duplicates import duplicates, share_so_far
 from ontokom_kg.ranking.curation.examples import named_siblings
 from ontokom_kg.ranking.curation.finding import NOBODY, Finding
 from ontokom_kg.ranking.curation.learner import Learner
@@ -22,7 +22,7 @@ from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.tree import Tree
 from ontokom_kg.suggestions.kinds import KINDS
 from ontokom_kg.suggestions.queueing import may_be_suggested
-from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Hierarchy
 from ontokom_kg.workflows.placing.learners import adapted
@@ -57,7 +57,9 @@ class Curator:
 
     @cached_property
     def ranker(self) -> Trained:
-        return trained(self.workspace, self.vocabulary or self.known)
+        if self.vocabulary:
+            return trained(self.workspace, self.vocabulary)
+        return trained(self.workspace, self.known, lambda: self.index)
 
     @cached_property
     def index(self) -> ConceptIndex:
@@ -138,8 +140,13 @@ class Curator:
 
     def merges(self, concepts: Collection[str], least: float, top: int = 1) -> list[Suggestion]:
         """What these concepts may be again."""
-        found = duplicates(*self._merging, self.numbers(concepts), least) if concepts else []
-        return self.suggestions("merge", found, top)
+        if not concepts:
+            return []
+        merged = {
+            s.concept for s in self.now.ledger if s.kind == "merge" and s.status in (Status.ACCEPTED, Status.ADOPTED)
+        }
+        usual = share_so_far(len(merged), placed=len({verdict.child for verdict in self.known.verdicts}))
+        return self.suggestions("merge", duplicates(*self._merging, self.numbers(concepts), least, usual), top)
 
     def moves_under(self, links: Sequence[Link], least: float) -> list[Suggestion]:
         """For the links of newly placed concepts, the siblings that belong under those."""

@@ -76,3 +76,16 @@ def test_a_learner_is_trained_once_and_again_when_its_file_is_damaged(example, m
     for _ in "first", "second":
         assert example.suggest(term="tow truck", children=True).rows[0][:4] == first.rows[0][:4]
         assert len(trainings) == 1
+
+
+def test_a_merge_is_the_less_likely_the_more_new_concepts_were_no_duplicates(example):
+    def chance():
+        return next(row["confidence"] for row in example.audit(kind="merge", above=0) if row["label"] == "lorry")
+
+    edit(example, new("lorry"))
+    before = chance()
+    others = [row for row in example.enrich(review_only=True) if row["label"] != "lorry"]
+    for row in others:
+        example.review_accept(row["concept"], row["parent"])
+    assert len(others) >= 10
+    assert chance() < 0.7 * before
