@@ -106,7 +106,7 @@ def build(file: Path, chosen: Iterable[Source], encoders: Encoders, start: Path 
             weights = widened(network.Network.read(start, seed), network.Network(names, weights))
         # Which features hold differs between vocabularies, so none may be leaned on. More epochs carry over worse.
         epochs, rate = (2, 0.002) if start else (4, 0.004)
-        weights = layers.learn(weights, given, right, epochs=epochs, rate=rate, seed=seed, dropout=0.15)
+        weights = layers.learn(weights, given, right, epochs=epochs, size=32, rate=rate, seed=seed, dropout=0.15)
         return network.Network(names, weights)
 
     network.write(file, list(on_cores(learn, range(network.PRIORS))))

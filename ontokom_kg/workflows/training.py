@@ -1,7 +1,7 @@
 """Keeps a project's model, and trains a new one when the vocabulary has moved on or the saved one is damaged."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -16,6 +16,7 @@ from ontokom_kg.types import Encoders, Hierarchy
 from ontokom_kg.workspace import Workspace
 
 if TYPE_CHECKING:
+    from ontokom_kg.ranking.features.concepts import ConceptIndex
     from ontokom_kg.ranking.model import Model
 
 DRIFT = 0.05  # the share of links, or of concepts, whose change makes a model stale
@@ -56,8 +57,8 @@ def marks(texts: Iterable[str]) -> set[int]:
     return {zlib.crc32(text.encode()) for text in texts}
 
 
-def trained(workspace: Workspace, hierarchy: Hierarchy) -> Trained:
-    """The project's saved model if it still fits the hierarchy, or else a new one."""
+def trained(workspace: Workspace, hierarchy: Hierarchy, index: "Callable[[], ConceptIndex] | None" = None) -> Trained:
+    """The project's saved model if it still fits the hierarchy, or else a new one. `index` spares making one twice."""
     from ontokom_kg.ranking.model import VERSION, Model
     from ontokom_kg.ranking.training.trainer import Trainer, measured, why_unmeasured
 
@@ -72,7 +73,14 @@ def trained(workspace: Workspace, hierarchy: Hierarchy) -> Trained:
     )
 
     def train() -> Trained:
-        trainer = Trainer(hierarchy, encoders, effort=config.effort, seed=config.seed, progress=workspace.progress)
+        trainer = Trainer(
+            hierarchy,
+            encoders,
+            effort=config.effort,
+            seed=config.seed,
+            progress=workspace.progress,
+            index=index() if index else None,
+        )
         model, _ = trainer.train(config.scorer)
         return Trained(model, encoders, f"{recipe}, data {digest(basis.model_dump_json(), size=8)}")
 

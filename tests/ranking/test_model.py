@@ -105,7 +105,7 @@ def test_a_closed_gate_is_explained(trained):
 
 def test_verdicts_do_not_flatter_the_precision_on_hidden_links(given):
     hierarchy, encoders = given
-    passed_over = [Verdict(child, child - 1, 2, 0.1, accepted=False) for child, _ in hierarchy.links]
+    passed_over = [Verdict(child, abs(child - 1), 2, 0.1, accepted=False) for child, _ in hierarchy.links]
     plain, judged = (
         train(h, encoders, scorer="nearest") for h in (hierarchy, replace(hierarchy, verdicts=passed_over))
     )

@@ -1,6 +1,8 @@
 """Everything about the concepts that does not depend on the links."""
 
 from collections.abc import Sequence
+from copy import copy
+from typing import Self
 
 import numpy as np
 
@@ -74,6 +76,11 @@ class ConceptIndex:
         self.barred = np.array(sorted(hierarchy.barred), np.int64)
         rejected = [(verdict.child, verdict.parent) for verdict in hierarchy.verdicts if not verdict.accepted]
         self.rejected = marked(rejected, (size, size))
+
+    def without_verdicts(self) -> Self:
+        index = copy(self)
+        index.rejected = marked([], self.rejected.shape)
+        return index
 
 
 def describe(concept: Concept) -> str:

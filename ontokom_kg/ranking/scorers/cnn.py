@@ -28,6 +28,7 @@ FILTERS, HIDDEN = 96, 48
 LEAST_POWER = 0.05  # added before the logarithm
 BATCH = 32
 EPOCHS, RATE = 3, 0.003
+RIVALS = 16  # the shortlist's first candidates, on which it is adapted. The shipped weights can reject the rest.
 
 
 class OffsetCnn(ArrayScorer):
@@ -38,13 +39,17 @@ class OffsetCnn(ArrayScorer):
         prior = load_file(PRIOR)
         if not data.episodes:
             return cls(prior)
-        given = np.concatenate(list(on_cores(lambda episode: episode.shortlist.once(products), data.episodes)))
-        valid = np.concatenate([episode.shortlist.valid for episode in data.episodes])
-        right = np.concatenate([episode.right for episode in data.episodes])
+        given = np.concatenate(list(on_cores(lambda episode: episode.shortlist.once(_of_rivals), data.episodes)))
+        valid = np.concatenate([episode.shortlist.valid[:, :RIVALS] for episode in data.episodes])
+        right = np.concatenate([episode.right[:, :RIVALS] for episode in data.episodes])
         return cls(learn(prior, given, valid, right, epochs=EPOCHS, rate=RATE, seed=seed))
 
     def score(self, shortlist: Shortlist) -> Floats:
         return forward(np, self.weights, shortlist.once(products).astype(np.float32))
+
+
+def _of_rivals(shortlist: Shortlist) -> Floats:
+    return products(shortlist.columns(np.arange(RIVALS)[None]))
 
 
 def untrained(given: Floats, seed: int) -> Weights:

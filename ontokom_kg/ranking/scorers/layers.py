@@ -15,7 +15,6 @@ from ontokom_kg.ranking.training.descent import Tensor, batches, descend, xavier
 SCREEN, HIDDEN = 32, 64  # units
 MESSAGE_LAYERS = 2
 MESSAGE_PASSERS = 16  # candidates
-BATCH = 32
 BASE_LOG_ODDS = -4  # few candidates are right
 PADDING_PENALTY, WRONG_PENALTY = 30, 50  # log-odds that take a candidate out of a softmax
 SCREEN_LOSS, ODDS_LOSS = 0.3, 0.5  # beside the loss of the ranking
@@ -46,9 +45,9 @@ def untrained(features: Floats, seed: int) -> Weights:
 
 
 def learn(
-    start: Weights, given: Inputs, right: Bools, *, epochs: int, rate: float, seed: int, dropout: float = 0
+    start: Weights, given: Inputs, right: Bools, *, epochs: int, size: int, rate: float, seed: int, dropout: float = 0
 ) -> Weights:
-    """Trains the scores, and with less weight those of the screening."""
+    """Trains the scores, and with less weight those of the screening, on batches of `size` concepts."""
     import torch
 
     fixed = {name: start[name] for name in ("mean", "deviation")}
@@ -63,7 +62,7 @@ def learn(
         scores, screened = forward(torch, weights | constants, Inputs(features, links, valid))
         return ranking_loss(scores, answers, valid) + SCREEN_LOSS * _cross_entropy(screened, answers)
 
-    steps = batches(rng, len(right), BATCH, epochs)
+    steps = batches(rng, len(right), size, epochs)
     return fixed | descend({name: start[name] for name in sorted(start.keys() - fixed)}, loss, steps, rate)
 
 

@@ -22,7 +22,7 @@ from ontokom_kg.ranking.shortlist import Shortlist
 PRIOR = Path(__file__).with_name("prior.safetensors")
 GUESSING_PRIOR = PRIOR.with_name("guessing.safetensors")  # the same networks, taught a language model's features too
 PRIORS = 4  # networks, trained apart. Each fold adapts another, so that their mean is better than any one.
-EPOCHS, RATE = 3, 0.0025
+EPOCHS, BATCH, RATE = 2, 64, 0.004
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ class Network(Scorer):
         parts = on_cores(lambda episode: inputs(episode.shortlist, prior.features), data.episodes)
         given = Inputs(*map(np.concatenate, zip(*parts, strict=True)))
         right = np.concatenate([episode.right for episode in data.episodes])
-        return cls(prior.features, learn(prior.weights, given, right, epochs=EPOCHS, rate=RATE, seed=seed))
+        return cls(prior.features, learn(prior.weights, given, right, epochs=EPOCHS, size=BATCH, rate=RATE, seed=seed))
 
     def score(self, shortlist: Shortlist) -> Floats:
         given = Inputs(*(array.astype(np.float32) for array in inputs(shortlist, self.features)))

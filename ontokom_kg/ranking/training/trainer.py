@@ -1,7 +1,8 @@
 """Trains a model on a hierarchy's own links."""
 
-from dataclasses import replace
+from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property
+from importlib import import_module
 from typing import NamedTuple
 
 import numpy as np
@@ -41,17 +42,18 @@ class Trainer:
         effort: str = "normal",
         seed: int = 0,
         progress: Progress = quiet,
+        index: ConceptIndex | None = None,
     ) -> None:
         if effort not in EFFORTS:
             raise InputError(f"There is no effort {effort!r}. Choose one of: {', '.join(EFFORTS)}.")
-        # Verdicts would take a hidden concept's wrong parents off its shortlist, and flatter the measured precision.
-        self.hierarchy, self.encoders = replace(hierarchy, verdicts=()), encoders
+        self.hierarchy, self.encoders, self._given = hierarchy, encoders, index
         self.effort, self.seed, self.progress = EFFORTS[effort], seed, progress
         self.tree = Tree.of(hierarchy)
 
     @cached_property
     def index(self) -> ConceptIndex:
-        return ConceptIndex(self.hierarchy, self.encoders, self.progress)
+        """Verdicts would take a hidden concept's wrong parents off its shortlist, and flatter the precision."""
+        return (self._given or ConceptIndex(self.hierarchy, self.encoders, self.progress)).without_verdicts()
 
     @cached_property
     def episodes(self) -> list[Episode]:
@@ -66,7 +68,10 @@ class Trainer:
         if linked < MIN_LINKED:
             ensemble = without_episodes(parts, self.index, self.tree, self.seed)
             return Model(ensemble, Calibration(), curve=[], unmeasured=unmeasured), None
-        ensemble, held_out = cross_fit(parts, self.index, self.tree, self.episodes, self.seed, self.progress)
+        with ThreadPoolExecutor(1) as aside:  # the import takes one core for a second, and the folds would all wait
+            aside.submit(import_module, "torch")
+            asked = self.episodes
+        ensemble, held_out = cross_fit(parts, self.index, self.tree, asked, self.seed, self.progress)
         checked = held_out.rows(~np.isin(held_out.concepts, list(self.hierarchy.unmeasured)))
         calibration = Calibration.fit(checked.scores, checked.right)
         return Model(ensemble, calibration, _curve(calibration, checked), unmeasured), checked

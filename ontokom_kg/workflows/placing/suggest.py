@@ -42,7 +42,7 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool,
     if targets:
         from ontokom_kg.workflows.placing.curator import Curator
 
-        curator = Curator(workspace, vocabulary, known, now.hierarchy)
+        curator = Curator(workspace, vocabulary, known, now.hierarchy if asked else None)
         found, merges = curator.parents(targets, max(top, PARENTS_OF_POSITIONS) if children else top)
         positions = curator.positions(found, top) if children else {}
         for concept, suggestions in found.items():
