@@ -27,7 +27,7 @@ def latest_arrivals(verdicts: Sequence[Verdict]) -> list[int]:
 def so_far(tree: Tree, verdicts: Sequence[Verdict]) -> float:
     """The share of the latest arrivals that people placed under another of them, drawn towards the usual share."""
     latest = [concept for concept in latest_arrivals(verdicts) if tree.placed[concept]]
-    under_new = np.count_nonzero(tree.up[latest][:, latest].sum(axis=1))
+    under_new = int(np.count_nonzero(tree.up[latest][:, latest].sum(axis=1)))
     return counted_share(under_new, len(latest), USUAL_NOVELTY)
 
 
