@@ -1,5 +1,6 @@
 """The `ontokom` command: its groups, and the one place where errors become exit codes."""
 
+import gc
 import io
 import os
 import sys
@@ -11,6 +12,8 @@ import click
 from ontokom_kg.cli import demo, placing, review, running, text, vocabulary
 from ontokom_kg.cli.output import say
 from ontokom_kg.errors import OntokomError
+
+SELDOM = 100_000  # new objects between two searches for cycles. Imports alone make that many
 
 
 @click.group(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
@@ -35,7 +38,10 @@ ontokom.add_command(review.review)
 def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # cron's locale may have no room for a label
-    sys.exit(run(sys.argv[1:]))
+    gc.set_threshold(SELDOM)
+    code = run(sys.argv[1:])
+    gc.freeze()  # else Python would search all that is left once more before it ends
+    sys.exit(code)
 
 
 def run(arguments: list[str]) -> int:

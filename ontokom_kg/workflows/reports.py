@@ -34,7 +34,7 @@ WHY_COLUMNS = (
 
 
 def scan(workspace: Workspace, vocabulary: Snapshot) -> Table:
-    found = states.standings(vocabulary)
+    found = {iri: states.standing(vocabulary, iri) for iri in vocabulary.concepts}
     hints = find_hints(workspace.dataset(fresh=False), vocabulary, found)
     more = dict.fromkeys(workspace.new_roots(vocabulary, found), "; it is new, so it gets suggestions for review")
     more |= {iri: f"; {hint.remark}" for hint in hints for iri in hint.concepts}

@@ -52,6 +52,14 @@ class Facts:
     _sets: dict[str, set[tuple[str, Any]]] = field(default_factory=dict, init=False, compare=False)
     _indexes: dict[str, dict[str, Any]] = field(default_factory=dict, init=False, compare=False)
 
+    @classmethod
+    def of(cls, triples: Iterable[Triple]) -> "Facts":
+        """All of these triples, as the user's."""
+        pairs: Pairs = defaultdict(list)
+        for s, p, o in triples:
+            pairs[p].append((s, o))
+        return cls(dict(pairs), {})
+
     @cached_property
     def hierarchy(self) -> dict[str, Meaning]:
         """The properties that state the hierarchy of this vocabulary."""

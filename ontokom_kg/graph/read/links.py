@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from itertools import compress
+from itertools import chain, compress
 from typing import NamedTuple, TypeVar
 
 from ontokom_kg.graph.names import OWL, RDF, RDFS, SKOS
@@ -53,18 +53,14 @@ class Links:
     def below(self, *concepts: str) -> set[str]:
         return reach(self.children, concepts)
 
+    def levels(self) -> dict[str, int]:
+        """The length of the longest way from each concept up to a root. One on or below a cycle has none."""
+        return _levels(self.parents, self.children)
+
     def on_cycles(self) -> set[str]:
-        """The concepts on a cycle or between two: those left when leaves and roots are peeled off over and over."""
-        left = set(self.parents) & set(self.children)
-        for inward, outward in ((self.children, self.parents), (self.parents, self.children)):
-            waiting = {concept: len(inward[concept] & left) for concept in left}
-            peeled = [concept for concept, count in waiting.items() if not count]
-            for concept in peeled:
-                for neighbour in outward[concept] & left:
-                    waiting[neighbour] -= 1
-                    peeled += [] if waiting[neighbour] else [neighbour]
-            left -= set(peeled)
-        return left
+        """The concepts on a cycle or between two."""
+        below_cycles = self.parents.keys() - self.levels().keys()
+        return below_cycles and below_cycles - _levels(self.children, self.parents).keys()
 
     def path(self, concept: str) -> list[str]:
         """One way from a root down to the concept."""
@@ -72,6 +68,20 @@ class Links:
         while further := self.parents.get(concept, NOTHING).difference(path):
             path[concept := min(further)] = None
         return list(reversed(path))
+
+
+def _levels(inward: Mapping[str, frozenset[str]], outward: Mapping[str, frozenset[str]]) -> dict[str, int]:
+    """Peels off, over and over, the concepts that have no link inward. Each gets the round in which it goes."""
+    waiting = {concept: len(others) for concept, others in inward.items()}
+    levels = {concept: 0 for concept in (*inward, *outward) if not waiting.get(concept)}
+    peeled = list(levels)
+    for concept in peeled:
+        for neighbour in outward.get(concept, ()):
+            waiting[neighbour] -= 1
+            if not waiting[neighbour]:
+                levels[neighbour] = levels[concept] + 1
+                peeled.append(neighbour)
+    return levels
 
 
 class Convention(NamedTuple):
@@ -134,13 +144,19 @@ def stated(part: Pairs, hierarchy: Mapping[str, Meaning], direct: bool = True) -
 
 
 def disjoint_groups(facts: Facts) -> list[list[str]]:
+    return [*(list(filter(is_iri, pair)) for pair in facts.pairs(OWL.disjointWith)), *disjoint_lists(facts)]
+
+
+def disjoint_lists(facts: Facts) -> list[list[str]]:
+    """The named members of each list of classes that are disjoint with each other."""
     classes = {subject for subject, kind in facts.pairs(RDF.type) if kind == OWL.AllDisjointClasses}
-    groups = [list(pair) for pair in facts.pairs(OWL.disjointWith)]
-    groups += [members for subject, members in facts.lists(OWL.members) if subject in classes]
+    groups = [members for subject, members in facts.lists(OWL.members) if subject in classes]
     groups += [members for _, members in facts.lists(OWL.disjointUnionOf)]
-    return [[member for member in group if is_iri(member)] for group in groups]
+    return [list(filter(is_iri, group)) for group in groups]
 
 
 def named(links: Iterable[Link]) -> set[Link]:
     """Those that lead from one named resource to another, which is not just everything."""
-    return {(c, p) for c, p in links if c != p and is_iri(c) and is_iri(p) and p not in NO_PARENT}
+    links = set(links)
+    iris = set(filter(is_iri, set(chain.from_iterable(links))))
+    return {link for link in links if link[0] != link[1] and iris.issuperset(link) and link[1] not in NO_PARENT}

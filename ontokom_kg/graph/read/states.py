@@ -64,7 +64,13 @@ def _parentless(vocabulary: Vocabulary, iri: str, schemes: frozenset[str] = NOTH
 
 
 def standings(vocabulary: Vocabulary) -> dict[str, Standing]:
-    return {iri: standing(vocabulary, iri) for iri in vocabulary.concepts}
+    """Most concepts simply have a parent. Only `standing` takes the time to name it."""
+    special = {*vocabulary.retired, *vocabulary.stubs, *vocabulary.proposed, *vocabulary.loose}
+    parents, linked = vocabulary.own.parents, Standing(State.LINKED, "has a parent")
+    return {
+        iri: linked if parents.get(iri) and iri not in special else standing(vocabulary, iri)
+        for iri in vocabulary.concepts
+    }
 
 
 def require_concepts(vocabulary: Vocabulary, where: str, next_step: str) -> Vocabulary:

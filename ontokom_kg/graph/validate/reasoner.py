@@ -8,7 +8,7 @@ import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.graph.names import OWL, RDF
-from ontokom_kg.graph.validate.shacl import Finding
+from ontokom_kg.graph.validate.finding import Finding
 from ontokom_kg.store.terms import Triple, node
 
 ONTOLOGY = "urn:ontokom:reasoning"

@@ -6,9 +6,9 @@ from pathlib import Path
 from ontokom_kg.graph.names import OK
 from ontokom_kg.graph.read.contents import Contents
 from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.validate import shacl
+from ontokom_kg.graph.validate import own_shapes
 from ontokom_kg.graph.validate.entailed import restated
-from ontokom_kg.graph.validate.shacl import Finding
+from ontokom_kg.graph.validate.finding import Finding
 from ontokom_kg.results import Table
 from ontokom_kg.store.terms import Triple, is_iri
 
@@ -17,11 +17,17 @@ SEVERITIES = ["violation", "warning", "info"]
 
 
 def validate(vocabulary: Vocabulary, data: Contents, shapes: Sequence[Path], reason: bool, strict: bool) -> Table:
-    theirs = shacl.read_shapes(shapes)
+    notes = []
+    if shapes:
+        from ontokom_kg.graph.validate import shacl
+
+        theirs = shacl.read_shapes(shapes)
+        if imports := ", ".join(shacl.missing_imports(theirs, shapes)):
+            notes.append(f"Did not follow the shapes' owl:imports. Give any that you need as shapes: {imports}")
 
     def findings(triples: set[Triple]) -> list[Finding]:
         found = _bundled_findings(vocabulary, triples)
-        found += shacl.check(triples, theirs, advanced=True) if theirs else []
+        found += shacl.check(triples, theirs, advanced=True) if shapes else []
         if reason:
             from ontokom_kg.graph.validate.reasoner import unsatisfiable
 
@@ -32,7 +38,7 @@ def validate(vocabulary: Vocabulary, data: Contents, shapes: Sequence[Path], rea
     old = {finding.key for finding in (findings(data.user) if now and (data.links or data.provenance) else now)}
     judged = [(finding, finding.key not in old) for finding in now]
     # A Turtle export has its records among the other triples.
-    judged += [(finding, bool(data.provenance)) for finding in shacl.check_records(data.provenance or data.user)]
+    judged += [(finding, bool(data.provenance)) for finding in own_shapes.check_records(data.provenance or data.user)]
 
     rows = []
     for finding, ours in judged:
@@ -50,9 +56,6 @@ def validate(vocabulary: Vocabulary, data: Contents, shapes: Sequence[Path], rea
         "violations there before": len(violations) - caused,
         "warnings": len(rows) - len(violations),
     }
-    notes = []
-    if imports := shacl.missing_imports(theirs, shapes):
-        notes.append(f"Did not follow the shapes' owl:imports. Give any that you need as shapes: {', '.join(imports)}")
     return Table(COLUMNS, rows, summary, notes, passed=not (violations if strict else caused))
 
 
@@ -65,7 +68,7 @@ def _bundled_findings(vocabulary: Vocabulary, triples: set[Triple]) -> list[Find
             return finding.focus in vocabulary.stubs
         return finding.shape != "UndescribedParent" or finding.other not in described
 
-    return list(filter(is_fault, shacl.ask(restated(triples, config))))
+    return list(filter(is_fault, own_shapes.ask(restated(triples, config))))
 
 
 def _our_links(vocabulary: Vocabulary, finding: Finding) -> str:

@@ -4,8 +4,11 @@ from collections.abc import Collection
 from pathlib import Path
 
 from ontokom_kg.graph.dataset import Dataset
+from ontokom_kg.graph.read.facts import Facts
 from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.reasons import Because, Reason
+from ontokom_kg.graph.validate import own_shapes
+from ontokom_kg.graph.validate.finding import Finding
 from ontokom_kg.graph.write.guard import Watched, relied_on
 from ontokom_kg.graph.write.update import Delta
 from ontokom_kg.store.terms import Triple
@@ -15,17 +18,18 @@ def failures(
     dataset: Dataset, vocabulary: Vocabulary, new: Collection[Triple], delta: Delta, watch: Watched
 ) -> dict[Triple, Because]:
     """Each of the `new` statements that is to be held back, with the reason. The vocabulary has the delta in it."""
-    from ontokom_kg.graph.validate import shacl
-
     links = vocabulary.links
     triples = {*relied_on(vocabulary, watch), *delta.added}
-    if shapes := shacl.read_shapes([Path(path) for path in vocabulary.config.shapes]):
+    if paths := [Path(path) for path in vocabulary.config.shapes]:
+        from ontokom_kg.graph.validate import shacl
+
+        shapes = shacl.read_shapes(paths)
         ends = links.above(*(concept for concept, _, _ in new))
         triples.update(dataset.select("descriptions", concepts=sorted(ends)))
 
-    def violations(triples: Collection[Triple]) -> list[shacl.Finding]:
-        findings = shacl.ask(triples, ["hierarchy"], warnings=False)
-        findings += shacl.check(triples, shapes, advanced=True) if shapes else []
+    def violations(triples: Collection[Triple]) -> list[Finding]:
+        findings = own_shapes.ask(Facts.of(triples), ["hierarchy"], warnings=False)
+        findings += shacl.check(triples, shapes, advanced=True) if paths else []
         return [finding for finding in findings if finding.severity == "violation"]
 
     # A new concept's own faults, such as a missing note, are not its link's.

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
+from typing import TYPE_CHECKING
 
 from ontokom_kg.graph import names
 from ontokom_kg.graph.blanks import is_blank
@@ -10,8 +11,10 @@ from ontokom_kg.graph.read.concepts import RETIRED_STATUS
 from ontokom_kg.graph.read.links import link_of, makes_top
 from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.graph.statements import ANNOTATING, REIFYING, Some, Statement, Value
-from ontokom_kg.graph.write.house_style import HouseStyle
 from ontokom_kg.store.terms import Literal, Term, is_iri
+
+if TYPE_CHECKING:
+    from ontokom_kg.graph.write.house_style import HouseStyle
 
 TRUE = Literal("true", None, XSD.boolean)
 OBSOLETE = "obsolete "  # starts the label of a deprecated class in OBO
@@ -23,7 +26,7 @@ MARKING = (RDF.type, RDFS.subClassOf, SKOS.broader, OIO.inSubset)  # each may pu
 class Succession:
     """`foreseen` is the vocabulary once all accepted changes are made, and `heirs` has all its merges."""
 
-    def __init__(self, style: HouseStyle, foreseen: Vocabulary, heirs: Mapping[str, str]) -> None:
+    def __init__(self, style: "HouseStyle", foreseen: Vocabulary, heirs: Mapping[str, str]) -> None:
         self._style, self._foreseen, self._heirs = style, foreseen, heirs
         self._custom = [marker.partition(" ")[0] for marker in foreseen.config.retired_by]
         self._retired = sorted(style.concepts.intersection(foreseen.retired).difference(heirs))

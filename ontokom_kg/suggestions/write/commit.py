@@ -11,6 +11,7 @@ from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.names import OK, RDF, RUN
 from ontokom_kg.graph.read.links import EVERY_WAY
 from ontokom_kg.graph.statements import unfolded
+from ontokom_kg.graph.validate import own_shapes
 from ontokom_kg.graph.write import guard, shape_check, update
 from ontokom_kg.graph.write.update import Delta
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
@@ -178,11 +179,9 @@ def _check_records(outcome: Outcome) -> None:
     accepted = [s for old, s in outcome.steps if s and s.accepted and not (old and old.accepted)]
     if not accepted:
         return
-    from ontokom_kg.graph.validate import shacl
-
     checked = {s.iri for s in accepted}
     runs: list[Triple] = [(run, RDF.type, OK.Run) for s in accepted for run in (s.run, s.decided_in)]
-    found = shacl.check_records([*runs, *(triple for triple in outcome.delta.provenance if triple[0] in checked)])
+    found = own_shapes.check_records([*runs, *(triple for triple in outcome.delta.provenance if triple[0] in checked)])
     if faults := [finding for finding in found if finding.focus in checked]:
         raise AssertionError(f"a record fails the provenance shapes: {faults[0]}")
 
