@@ -8,7 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontokom_kg.arrays import Bools, Floats, Ints
+from ontokom_kg.arrays import Bools, Floats, Ints, sigmoid
 from ontokom_kg.ranking.features.concepts import ConceptIndex
 from ontokom_kg.ranking.features.offsets import products
 from ontokom_kg.ranking.scorers import cnn
@@ -19,10 +19,11 @@ from ontokom_kg.types import Concept, Encoder, Encoders, Hierarchy
 
 QUESTIONS, PASSES = 2000, 5
 INNER_FOLDS = 10
+LIKELY_ENOUGH = 0.4  # F1 gains by a pair whose chance is above half the F1. Checked on four other branches of WordNet.
 
 
-def predict(words: np.ndarray, linked: Bools, train: Ints, test: Ints, encoder: Encoder) -> Floats:
-    """The log-odds that each test pair is a link. The CNN first ranks hidden training links, then learns yes or no."""
+def predict(words: np.ndarray, linked: Bools, train: Ints, test: Ints, encoder: Encoder) -> Bools:
+    """Whether each test pair is a link. The CNN first ranks hidden training links, then learns yes or no."""
     labels, pairs = np.unique(words, return_inverse=True)
     index = ConceptIndex(Hierarchy([Concept(label, label) for label in labels.tolist()], []), Encoders(encoder))
 
@@ -40,7 +41,8 @@ def predict(words: np.ndarray, linked: Bools, train: Ints, test: Ints, encoder: 
     given = np.concatenate([_products(index, tree_of(np.setdiff1d(train, part)), pairs[part]) for part in parts])
     right = linked[np.concatenate(parts), None]
     weights = cnn.learn(weights, given, np.ones_like(right), right, epochs=10, rate=0.003, seed=0)
-    return cnn.forward(np, weights, _products(index, tree, pairs[test]).astype(np.float32))[:, 0]
+    odds = cnn.forward(np, weights, _products(index, tree, pairs[test]).astype(np.float32))[:, 0]
+    return sigmoid(odds) > LIKELY_ENOUGH
 
 
 def _products(index: ConceptIndex, tree: Tree, pairs: Ints) -> Floats:

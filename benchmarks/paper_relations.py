@@ -101,8 +101,8 @@ def classify(pairs: Pairs, folds: list, encoder: Encoder, classifiers: dict = CL
         for name, classifier in classifiers.items():
             weights = classifier.fit_offsets(offsets[train], linked[train])
             scores[name].append(f1_score(linked[test], classifier.predict_offsets(weights, offsets[test]) > 0))
-        odds = paper_offsets.predict(pairs.words, linked, train, test, encoder)
-        scores["our CNN"].append(f1_score(linked[test], odds > 0))
+        answers = paper_offsets.predict(pairs.words, linked, train, test, encoder)
+        scores["our CNN"].append(f1_score(linked[test], answers))
     return {name: 100 * np.mean(values) for name, values in scores.items()}
 
 
