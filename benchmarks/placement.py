@@ -127,7 +127,7 @@ def worth(runs: Runs) -> Rows:
 
 
 def induction(runs: Runs) -> Rows:
-    yield "Term list", "Edges", "Head-word rule", "Default", "Likelier only", "High effort", "Likelier only"
+    yield "Term list", "Edges", "Head-word rule", "Default", "`--above 0.15`", "High effort", "`--above 0.15`"
     figures = []
     for name in TERM_LISTS:
         ours, high = runs.induce(name, "normal"), runs.induce(name, "high") if name in runs.high else {}

@@ -77,13 +77,14 @@ class Project:
         *,
         term: str | Sequence[str] = (),
         top: int = 5,
+        above: float = 0,
         explain: bool = False,
         children: bool = False,
         **settings: Any,
     ) -> Table:
         """Rank parents for the unlinked concepts, or for new terms. Nothing is written to the store."""
         with self._open(file, **settings) as workspace:
-            return suggest.suggest(workspace, [term] if isinstance(term, str) else term, top, explain, children)
+            return suggest.suggest(workspace, [term] if isinstance(term, str) else term, top, above, explain, children)
 
     def audit(
         self,

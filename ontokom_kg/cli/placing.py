@@ -35,6 +35,7 @@ def pass_options(command: Any) -> Any:
 @click.argument("file", required=False, type=Path)
 @click.option("--term", metavar="TEXT", multiple=True, help="Place this new term, and not the unlinked concepts.")
 @click.option("--top", type=int, default=5, metavar="K", help="How many parents for each concept (5).")
+@click.option("--above", type=float, default=0, metavar="P", help="Show only this confidence or more (0).")
 @click.option("--explain", is_flag=True, help="Add the CNN's score and the evidence.")
 @list_options
 @click.option("--children", is_flag=True, help="Rank positions: a parent, and a child that would go under the concept.")

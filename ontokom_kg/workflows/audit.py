@@ -19,6 +19,7 @@ from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.workflows.placing.curator import Curator
+from ontokom_kg.workflows.placing.suggest import check_above
 from ontokom_kg.workflows.placing.survey import survey
 from ontokom_kg.workspace import Workspace
 
@@ -63,8 +64,7 @@ def _check(kinds: Sequence[str], top: int, above: float) -> None:
         raise InputError(f"There is no kind {min(unknown)!r} to audit. Choose merge, move or relate.")
     if not 1 <= top <= MAX_TOP:
         raise InputError(f"--top is {top}. Give a number from 1 to {MAX_TOP}.")
-    if not 0 <= above <= 1:
-        raise InputError(f"--above is {above:g}. Give a confidence from 0 to 1.")
+    check_above(above)
 
 
 def _moves(curator: Curator, tops: Sequence[str], least: float, top: int) -> list[Suggestion]:

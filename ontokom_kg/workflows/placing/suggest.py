@@ -21,9 +21,15 @@ MAX_TOP = 100
 PARENTS_OF_POSITIONS = 10
 
 
-def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool, children: bool = False) -> Table:
+def check_above(above: float) -> None:
+    if not 0 <= above <= 1:
+        raise InputError(f"--above is {above:g}. Give a confidence from 0 to 1.")
+
+
+def suggest(workspace: Workspace, terms: Sequence[str], top: int, above: float, explain: bool, children: bool) -> Table:
     if not 1 <= top <= MAX_TOP:
         raise InputError(f"--top is {top}. Give a number from 1 to {MAX_TOP}.")
+    check_above(above)
     if any(not 0 < len(term.strip()) <= MAX_LABEL for term in terms):
         raise InputError(f"A --term is empty or too long. Give 1 to {MAX_LABEL:,} characters.")
     with ThreadPoolExecutor(1) as aside:  # the ranker is imported while the store works
@@ -50,6 +56,8 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, explain: bool,
             chance = f" (confidence {merges[concept].confidence:.2f})" if concept in merges else ""
             notes += [f'"{label}": {wording.held(vocabulary, s)}{chance}.' for s in suggestions[:1] if s.held]
             for s, child in positions.get(concept) or [(s, "") for s in suggestions[:top]]:
+                if s.confidence < above:
+                    continue
                 row = concept, label, s.rank, s.target, vocabulary.label(s.target), round(s.confidence, DECIMALS)
                 below = (child, child and vocabulary.label(child)) if children else ()
                 rows.append((*row, *below, *((wording.cnn_score(s), s.evidence) if explain else ())))

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from ontokom_kg import CheckError, Project
+from ontokom_kg import CheckError, InputError, Project
 from ontokom_kg.config import LINKS_GRAPH
 from ontokom_kg.graph.names import OK, SKOS
 from ontokom_kg.graph.reasons import WORDS, Reason
@@ -215,3 +215,11 @@ def test_a_pass_makes_as_many_requests_for_many_concepts_as_for_few(fuseki, tmp_
         return len(sent)
 
     assert requests(3) == requests(300) < 10
+
+
+def test_suggest_leaves_out_what_is_less_likely_than_asked(example):
+    every, likely = list(example.suggest()), list(example.suggest(above=0.5))
+    assert 0 < len(likely) < len(every)
+    assert likely == [row for row in every if row["confidence"] >= 0.5]
+    with pytest.raises(InputError, match="--above is 50"):
+        example.suggest(above=50)
