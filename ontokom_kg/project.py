@@ -322,10 +322,13 @@ class Project:
         with self._open() as workspace:
             workspace.remember("paused", False)
 
-    def terms(self, *corpus: File, **options: Any) -> Any:
-        """The ranked domain terms of some documents. It needs no project."""
+    def terms(self, *corpus: File, missing: bool = False, **options: Any) -> Any:
+        """The ranked domain terms of some documents. It needs no project, but for those that are `missing` from it."""
         from ontokom_kg.workflows import learn
 
+        if missing:
+            with self._open() as workspace:
+                return learn.missing(workspace, corpus, **options)
         settings = config.read(self.folder, **self.settings)
         return learn.terms(Workspace(self.folder, settings, EmbeddedStore(), self.progress), corpus, **options)
 

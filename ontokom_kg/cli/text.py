@@ -37,15 +37,16 @@ _category_options = _together(
 
 @click.command()
 @_corpus_options
+@click.option("--missing", is_flag=True, help="Only those that the project's vocabulary lacks, the most needed first.")
 @output_option
 def terms(corpus: tuple[Path, ...], output: Path | None, **flags: Any) -> None:
-    """Rank the domain terms of English documents. Needs no project.
+    """Rank the domain terms of English documents. Needs no project, but for --missing.
 
     CORPUS is files or folders of text, Markdown, HTML, PDF, docx, JSON Lines or MediaWiki XML, also compressed.
     """
     with project() as it:
         table = it.terms(*corpus, **flags)
-    show(table, output, hide=["sentence", "source"])
+    show(table, output, hide=["nearest", "source", "synonyms"] if flags["missing"] else ["sentence", "source"])
 
 
 @click.command()
@@ -70,7 +71,7 @@ def learn(corpus: tuple[Path, ...], output: Path | None, **flags: Any) -> None:
     """
     with project() as it:
         table = it.learn(*corpus, **flags)
-    show(table, output, hide=["concept", "parent"])
+    show(table, output, hide=["concept", "parent", "nearest"])
 
 
 @click.command()

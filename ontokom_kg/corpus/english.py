@@ -122,6 +122,12 @@ def is_known(word: str) -> bool:
     return word.lower() in _frequencies()
 
 
+def is_gradable(word: str) -> bool:
+    """Whether an adjective has degrees, as "large" has and "solar" has not."""
+    forms = (stem + ending for stem in (word, word[:-1], word + word[-1:]) for ending in ("er", "est"))
+    return any(_lexicon().get(form) == "Q" for form in forms)
+
+
 def is_acronym(word: str) -> bool:
     """Whether a word such as "AU" or "AGNs" is initials, and not an ordinary word in a heading of capitals."""
     letters = word.removesuffix("s")
@@ -135,7 +141,7 @@ def _singular(word: str) -> str:
     known = _lexicon().get(word)
     if not _PLURAL_ENDING.search(word) or (known not in (None, "S", "Z") and word[-2:] != "ae"):
         return word
-    forms = [word.removesuffix(plural) + single for plural, single in _PLURALS if word.endswith(plural)]
+    forms = [word.removesuffix(many) + one for many, one in _PLURALS if word.endswith(many)]
     if word.endswith("ics") and _lexicon().get(word[:-1]) != "N":
         return word  # a field of study
     if known is None and not word.endswith(("s", "ae")):  # most unknown words in -a or -i are no Latin plurals
@@ -167,11 +173,27 @@ def stems(phrase: str) -> str:
     return " ".join(map(stem, phrase.split()))
 
 
+def split_last(phrase: str) -> list[str]:
+    """What comes before the last word, and that word."""
+    return re.split(r"(?=\b\w*$)", phrase, maxsplit=1)
+
+
 def singular(phrase: str) -> str:
     """A phrase with its last word in the singular, and its capitals kept."""
-    before, last = re.split(r"(?=\b\w*$)", phrase, maxsplit=1)
+    before, last = split_last(phrase)
     single = stem(last)
     return before + "".join(old if old.lower() == new else new for old, new in zip(last + "  ", single, strict=False))
+
+
+def plural(noun: str) -> str:
+    """The regular plural if English uses it, as it does "flutes" and hardly "heliums"; else the noun.
+
+    >>> [plural(noun) for noun in ("flute", "galaxy", "ray", "flash", "analysis", "helium")]
+    ['flutes', 'galaxies', 'rays', 'flashes', 'analyses', 'helium']
+    """
+    rules = ("sis$", "ses"), ("(?<=[^aeiou])y$", "ies"), ("(s|x|z|ch|sh)$", r"\1es"), ("$", "s")
+    many = next(re.sub(ending, replacement, noun) for ending, replacement in rules if re.search(ending, noun))
+    return many if noun.islower() and stem(many) == noun and 30 * frequency(many) > frequency(noun) else noun
 
 
 def _common_tag(word: str) -> str:

@@ -17,14 +17,25 @@ from ontokom_kg.corpus.tagging import BASE, Text, among, key_of
 LONGEST = 4  # tokens
 _PASSAGE = 1000  # tokens. Spread is counted in passages, so that one long book and many short pages behave alike.
 
-TALLIES = ("count", "alone", "passages", "named", "plural", "definite", "defined", "explained", "final")
+TALLIES = (
+    "count",
+    "alone",  # no part of a longer phrase
+    "passages",
+    "named",  # with a capital
+    "plural",
+    "definite",  # after "the"
+    "indefinite",  # after "a"
+    "defined",
+    "explained",  # in passing
+    "final",  # before a full stop or the like, where English puts what is new
+    "measured",  # after a number
+    "acts",  # before a past tense
+)
 COUNTS = np.dtype(
     [("key", "u8"), ("first", "u8"), ("last", "u8"), ("length", "u1"), ("general", "f4")]
     + [(name, "u4") for name in TALLIES]
 )
-"""A phrase: the keys of its first and last word, its rarest word's share of general English, and how often it occurs,
-stands alone, is in another passage, is capitalised, is plural, follows "the", is being defined, is
-explained in passing, and comes before a full stop or the like, where English puts what is new."""
+"""A phrase: the keys of its first and last word, its rarest word's share of general English, and its tallies."""
 WORDS = np.dtype([("key", "u8"), ("count", "u4")])
 
 
@@ -159,6 +170,7 @@ def count_phrases(text: Text, phrases: Phrases) -> NDArray:
     passage = documents + (np.arange(len(documents)) // _PASSAGE)
     spread = np.unique(number.astype(np.int64) << 32 | passage[phrases.starts]) >> 32
     heads = text.tags[phrases.lasts]
+    is_number = np.array([word[0].isdigit() or word in ("million", "billion", "per") for word in text.words])
     tallies = {
         "count": number,
         "alone": number[phrases.alone],
@@ -166,8 +178,11 @@ def count_phrases(text: Text, phrases: Phrases) -> NDArray:
         "named": number[among(heads, "PL")],
         "plural": number[heads == ord("S")],
         "definite": number[phrases.alone & text.is_word("the")[phrases.starts - 1]],
+        "indefinite": number[phrases.alone & text.is_word("a an")[phrases.starts - 1]],
         "defined": number[np.logical_or(*definitions(text, phrases))],
         "explained": number[_explained(text, phrases)],
+        "measured": number[is_number[text.tokens[phrases.starts - 1]]],
+        "acts": number[phrases.alone & ((text.tags == ord("E")) | text.is_word("was had who"))[phrases.lasts + 1]],
         "final": number[phrases.alone & (text.tags[phrases.lasts + 1] == ord("."))],
     }
     for name, numbers in tallies.items():

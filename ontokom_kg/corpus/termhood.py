@@ -37,22 +37,27 @@ def merge_acronyms(counts: NDArray, pairs: NDArray[np.uint64]) -> tuple[NDArray,
     return add_counts([np.delete(counts, short[sure]), moved]), pairs[sure]
 
 
+def often(tokens: int) -> float:
+    """The count from which more occurrences say little more for a term."""
+    return max(_OFTEN * tokens**0.5, 3)
+
+
 def signs(counts: NDArray, words: NDArray) -> dict[str, NDArray]:
     """What speaks for and against each phrase being a term. No list of words has a part in it."""
     count, alone, total = counts["count"].astype(float), counts["alone"].astype(float), words["count"].sum()
     rarer = np.minimum(*(words["count"][look_up(words["key"], counts[end])] for end in ("first", "last")))
     is_single = counts["length"] == 1
-    often = max(_OFTEN * total**0.5, 3)
+    many = often(total)
     use = alone + (count - alone) / 4  # as in C-value, occurrences inside longer phrases count for less
 
     def share(tally: str) -> NDArray:
         """Of the occurrences alone, since any common word is now and then the subject of "is a"."""
-        return np.sqrt(counts[tally] / (alone + often / 3))
+        return np.sqrt(counts[tally] / (alone + many / 3))
 
     return {
-        "use": np.log(use / (use + often)),
+        "use": np.log(use / (use + many)),
         # A term recurs within the passages that are about it, while general words are spread thin.
-        "burst": np.log((count + often / 5) / (counts["passages"] + often / 5)),
+        "burst": np.log((count + many / 5) / (counts["passages"] + many / 5)),
         # Authors say what they call things.
         "is_defined": counts["defined"] > 0,
         "defined": share("defined"),

@@ -33,6 +33,10 @@ class Term(NamedTuple):
     alone: int  # occurrences outside any longer phrase
     plural: int
     definite: int  # occurrences alone after "the"
+    plural_label: str = ""  # as the text writes it
+    indefinite: int = 0  # occurrences alone after "a"
+    measured: int = 0  # occurrences after a number, as of a unit
+    acts: int = 0  # occurrences alone before a past tense, as of a person
 
 
 class Ranking(NamedTuple):
@@ -131,6 +135,16 @@ def _labels(spellings: Counter[str], has_plural: bool) -> list[str]:
     return [label, *(each for each in acronyms if each.lower() != label.lower())]
 
 
+def _plural(label: str, spellings: Counter[str]) -> str:
+    """The label with its last word in the text's usual plural, or "" if the text has none."""
+    before, last = english.split_last(label)
+    for spelling, _ in spellings.most_common():
+        plural = english.split_last(spelling)[1]
+        if plural.lower() != last.lower() and english.stem(plural) == english.stem(last):
+            return before + last[:1] + plural[1:]
+    return ""
+
+
 def describe(ranking: Ranking, gathered: Sequence[Path]) -> tuple[list[Term], list[Match]]:
     spellings: defaultdict[int, Counter[str]] = defaultdict(Counter)
     sentences: dict[int, tuple[float, str, str]] = {}
@@ -147,12 +161,27 @@ def describe(ranking: Ranking, gathered: Sequence[Path]) -> tuple[list[Term], li
     terms = []
     for number, (worth, sentence, source) in sorted(sentences.items()):
         row, score = ranking.counts[number], round(float(ranking.scores[number]), 3)
-        count, named, *uses = row[["count", "named", "alone", "plural", "definite"]].tolist()
+        count, named = row[["count", "named"]].tolist()
         # "The Moon" outnumbers "moons", but what has a plural is a kind of thing.
         is_name = 2 * named > count and 10 * row["plural"] < count
         label, *synonyms = _labels(spellings[number], row["plural"] > 0 and not is_name)
         if 2 * named > count and not is_name and label.lower() in spellings[number]:
             label = label.lower()
-        facts = worth >= _DEFINES, bool(is_name), *uses
-        terms.append(Term(label, score, count, synonyms, sentence[:500], source, *facts))
+        terms.append(
+            Term(
+                label=label,
+                score=score,
+                occurrences=count,
+                synonyms=synonyms,
+                sentence=sentence[:500],
+                source=source,
+                is_defined=worth >= _DEFINES,
+                is_name=bool(is_name),
+                plural_label=_plural(label, spellings[number]),
+                **{
+                    tally: int(row[tally])
+                    for tally in ("alone", "plural", "definite", "indefinite", "measured", "acts")
+                },
+            )
+        )
     return terms, matches

@@ -13,6 +13,8 @@ from ontokom_kg.suggestions.write.change import Change, categorized, minted, pro
 from ontokom_kg.types import Concept
 from ontokom_kg.vectors.categories import nearest_categories
 from ontokom_kg.workflows.learn.draft import Draft
+from ontokom_kg.workflows.learn.gaps import proposals
+from ontokom_kg.workflows.learn.gaps.finding import Gap
 
 
 def is_draft(vocabulary: Snapshot) -> bool:
@@ -40,6 +42,21 @@ def concepts_of(vocabulary: Snapshot, draft: Draft) -> list[Concept]:
     return [concepts[keeper] for keeper in draft.seeding.keepers]
 
 
+def propose(vocabulary: Snapshot, draft: Draft, gaps: Sequence[Gap]) -> Change:
+    """The gaps as proposals, and the seeds that would place them or an unlinked concept."""
+    new = proposals.new_concepts(vocabulary, gaps)
+    register = proposals.register(vocabulary, new)
+    iris = [register.find(term.label) for term in draft.terms]
+    seeds = {(iris[seed.child], iris[seed.parent]): seed for seed in draft.seeding.seeds}
+    offers = [
+        _suggestion(child, parent, seed, Status.PENDING)
+        for (child, parent), seed in seeds.items()
+        if child not in ("", parent) and vocabulary.is_live(parent) and parent not in vocabulary.proposed
+        if not (vocabulary.links.parents.get(child) or child in vocabulary.tops or child in vocabulary.retired)
+    ]
+    return Change("learn", offers, terms=proposed(vocabulary, new))
+
+
 def change(vocabulary: Snapshot, draft: Draft) -> Change:
     concepts = concepts_of(vocabulary, draft)
     seeds = {(concepts[seed.child].iri, concepts[seed.parent].iri): seed for seed in draft.seeding.seeds}
@@ -48,14 +65,6 @@ def change(vocabulary: Snapshot, draft: Draft) -> Change:
     } - vocabulary.concepts.keys()
     wanted = [concept for concept in concepts if concept.iri not in unwanted]
     seeds = {link: seed for link, seed in seeds.items() if unwanted.isdisjoint(link)}
-    if not is_draft(vocabulary):
-        offers = [
-            _suggestion(child, parent, seed, Status.PENDING)
-            for (child, parent), seed in seeds.items()
-            if child != parent and vocabulary.is_live(parent) and parent not in vocabulary.proposed
-            if not (vocabulary.links.parents.get(child) or child in vocabulary.tops or child in vocabulary.retired)
-        ]
-        return Change("learn", offers, terms=proposed(vocabulary, wanted))
 
     # An earlier draft's links stand, except for unreviewed seeds that the new links imply.
     seeds = {link: seed for link, seed in seeds.items() if not vocabulary.was_overruled(link[0])}

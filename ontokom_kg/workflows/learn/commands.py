@@ -21,6 +21,8 @@ from ontokom_kg.suggestions.write.change import Change, categorized
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.workflows.learn import changes
 from ontokom_kg.workflows.learn.draft import Draft
+from ontokom_kg.workflows.learn.gaps import proposals
+from ontokom_kg.workflows.learn.gaps.finding import find_gaps
 from ontokom_kg.workflows.learn.options import Options
 from ontokom_kg.workflows.learn.report import write_report
 from ontokom_kg.workflows.placing.enrich import enrich
@@ -32,10 +34,10 @@ Corpus = Sequence[str | Path]
 
 
 @contextmanager
-def _draft(workspace: Workspace, corpus: Corpus, options: Options) -> Iterator[Draft]:
-    """Its stages are saved in the project or, where there is none, until the block ends."""
+def _draft(workspace: Workspace, corpus: Corpus, options: Options, keep: bool = True) -> Iterator[Draft]:
+    """Its stages are saved in the project or, where there is none or without `keep`, until the block ends."""
     with tempfile.TemporaryDirectory(prefix="ontokom-") as scratch:
-        root = workspace.folder / STAGES if (workspace.folder / settings.FILE).exists() else Path(scratch)
+        root = workspace.folder / STAGES if keep and (workspace.folder / settings.FILE).exists() else Path(scratch)
         draft = Draft([Path(path) for path in corpus], root, options, workspace.progress)
         try:
             with FileLock(root / ".lock", timeout=0):
@@ -55,6 +57,18 @@ def terms(workspace: Workspace, corpus: Corpus, **options: Any) -> Table:
         return Table(columns, rows, _reading(draft) | {"terms": len(rows)}, draft.notes)
 
 
+def missing(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
+    """The terms that `learn` would propose. Nothing is written to the project."""
+    options, now = Options.of(**given), workspace.read()
+    _check(workspace, now, options)
+    # The workers of a cluster see the project's folder, and no other.
+    with _draft(workspace, corpus, options, keep=bool(options.scheduler)) as draft:
+        gaps, known = find_gaps(workspace, now, draft)
+        rows = [(gap.label, *proposals.facts(gap), gap.term.source, "|".join(gap.term.synonyms)) for gap in gaps]
+        summary = _reading(draft) | {"terms in the vocabulary": known, "missing terms": len(gaps)}
+        return Table(("term", *proposals.COLUMNS, "source", "synonyms"), rows, summary, draft.notes)
+
+
 def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
     options, before = Options.of(**given), workspace.read(allow_empty=True)
     overrides = {name: value for name in ("scorer", "encoder") if (value := getattr(options, name))}
@@ -62,9 +76,11 @@ def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
     _check(workspace, before, options)
     with _draft(workspace, corpus, options) as draft:
         seeds = draft.seeding.seeds  # the long work, after which the store may have moved on
+        seen = workspace.read(allow_empty=True)
+        gaps = [] if changes.is_draft(seen) else find_gaps(workspace, seen, draft).gaps
         workspace.progress("Validating and writing", 0, 0)
         seeded = workspace.commit(
-            workspace.read(allow_empty=True), lambda vocabulary: changes.change(vocabulary, draft)
+            seen, lambda now: changes.change(now, draft) if changes.is_draft(now) else changes.propose(now, draft, gaps)
         )
         placed = _place(workspace, draft)
         now = workspace.read()
@@ -89,14 +105,15 @@ def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
             "ranked links": placed.summary["asserted"],
             "waiting for review": placed.summary["waiting for review"],
         }
+        summary["report"] = str(report)
+        if not changes.is_draft(now):
+            return Table(*proposals.table(now, gaps), summary, notes)
         rows = [
             (concept.iri, concept.label, parent, now.label(parent) if parent else "", _source(now, concept.iri, parent))
             for concept in concepts
             for parent in sorted(now.links.parents.get(concept.iri) or [""])
         ]
-        return Table(
-            ("concept", "label", "parent", "parent_label", "source"), rows, summary | {"report": str(report)}, notes
-        )
+        return Table(("concept", "label", "parent", "parent_label", "source"), rows, summary, notes)
 
 
 def _check(workspace: Workspace, vocabulary: Snapshot, options: Options) -> None:
@@ -106,7 +123,7 @@ def _check(workspace: Workspace, vocabulary: Snapshot, options: Options) -> None
         return
     if not vocabulary.language.startswith("en"):
         raise InputError(
-            f"`learn` reads English, and this project's labels are in {vocabulary.language!r}. "
+            f"`learn` and `terms` read English, and this project's labels are in {vocabulary.language!r}. "
             'Set language = "en" in ontokom.toml, or use a new project.'
         )
     if options.model and (options.model == "owl") != vocabulary.is_owl:

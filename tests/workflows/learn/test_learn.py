@@ -106,9 +106,9 @@ def test_terms_that_a_vocabulary_lacks_are_only_proposed(project, tmp_path):
     project.load(tmp_path / "mine.ttl")
     assert project.learn(TEXT, **QUICK).summary["new concepts"] == 0
     states = {row["label"]: row["state"] for row in project.scan()}
-    assert states["electric guitar"] == "proposed" and "guitar" not in states
+    assert states["Electric guitars"] == "proposed" and states["Guitars"] != "proposed"
     assert ask(project, "SELECT ?c { ?c a skos:Concept } ORDER BY ?c") == [("urn:g",), ("urn:i",)]
-    project.review_accept("electric guitar", "Guitars")
+    project.review_accept("Electric guitars", "Guitars")
     assert len(ask(project, "SELECT ?c { ?c skos:broader <urn:g> }")) == 1
 
 

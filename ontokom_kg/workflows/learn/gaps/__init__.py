@@ -1,0 +1,1 @@
+"""What a vocabulary lacks of a text's terms."""

@@ -1,0 +1,43 @@
+"""Gaps as proposals in the store, and as rows of a table."""
+
+from collections.abc import Sequence
+
+from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.types import Concept
+from ontokom_kg.workflows.learn.gaps.finding import Gap
+from ontokom_kg.workflows.learn.gaps.recognition import Register, discarded, known_names
+
+COLUMNS = "need", "count", "nearest", "nearest_label", "sentence"
+
+
+def facts(gap: Gap) -> tuple:
+    """Its cells under `COLUMNS`."""
+    return gap.need, gap.term.occurrences, gap.nearest.iri, gap.nearest.label, gap.term.sentence
+
+
+def register(now: Snapshot, new: Sequence[Concept] = ()) -> Register:
+    """Of the vocabulary, of its proposals and of these."""
+    proposals = [*(now.concepts[iri] for iri in sorted(now.proposed)), *new]
+    return Register([*known_names(now), *((concept.label, concept.iri) for concept in proposals)])
+
+
+def new_concepts(now: Snapshot, gaps: Sequence[Gap]) -> list[Concept]:
+    """For the gaps that nobody has added, proposed or discarded, also while they were being sought."""
+    there, unwanted = register(now), discarded(now)
+    concepts = []
+    for label, term, *_ in gaps:
+        if not (there.find(term.label) or unwanted.find(term.label)):
+            definition, example = (term.sentence, "") if term.is_defined else ("", term.sentence)
+            synonyms = tuple(sorted(term.synonyms))
+            concepts.append(
+                Concept(now.new_iri(label), label, definition, synonyms, example=example, source=term.source)
+            )
+    return concepts
+
+
+def table(now: Snapshot, gaps: Sequence[Gap]) -> tuple[tuple[str, ...], list[tuple]]:
+    """The columns and rows of `learn`: the proposals, the most needed first. Only a reviewer gives one a parent."""
+    there = register(now)
+    waiting = {iri: gap for gap in gaps if (iri := there.find(gap.term.label)) in now.proposed}
+    rows = [(iri, now.label(iri), "", "", "", *facts(gap)) for iri, gap in waiting.items()]
+    return ("concept", "label", "parent", "parent_label", "source", *COLUMNS), rows
