@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 3030
 
-.PHONY: demo test lint fuseki
+.PHONY: demo test lint fuseki servers
 
 demo: .venv/ready
 	$(BIN)/ontokom demo
@@ -21,6 +21,12 @@ fuseki: docker/lib
 	@echo "Fuseki is starting at http://localhost:$(PORT)/ds. To write, be the user ontokom; the password is"
 	@echo "ONTOKOM_PASSWORD, or ontokom if that is not set. Ctrl-C stops it, and the data stays in build/fuseki."
 	mkdir -p build/fuseki && cd build/fuseki && ../../docker/fuseki.sh --localhost --port $(PORT)
+
+# The server matrix. Virtuoso is taken from the PATH, or from conda-forge if micromamba is installed.
+servers: .venv/ready
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --target build/oxigraph "oxigraph>=0.5,<0.6"
+	-[ -d build/virtuoso ] || command -v virtuoso-t || micromamba create -q -y -p ./build/virtuoso -c conda-forge virtuoso-opensource
+	PATH="$$PATH:$(CURDIR)/build/oxigraph/bin:$(CURDIR)/build/virtuoso/bin" $(BIN)/python -m benchmarks.servers $(ARGS)
 
 # uv installs the same packages as pip, in a fraction of the time.
 .venv/ready: pyproject.toml

@@ -11,6 +11,10 @@ from tests.java import PASSWORD, USER, Fuseki
 from tests.support import EXAMPLE
 
 
+def pytest_addoption(parser):
+    parser.addoption("--server", help="run tests/store on this server alone; tests/store/servers.py has the names")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield

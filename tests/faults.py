@@ -66,6 +66,7 @@ class Spoiler(ThreadingHTTPServer):
                     answer = answer[: len(answer) // 2]
                 self.send_response(reply.status)
                 self.send_header("Content-Type", reply.headers["Content-Type"] or "text/plain")
+                self.send_header("Fuseki-Request-Id", reply.headers["Fuseki-Request-Id"] or "")
                 self.end_headers()
                 self.wfile.write(answer)
 

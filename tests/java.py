@@ -17,6 +17,20 @@ from ontokom_kg.store.remote import RemoteStore
 ROOT = Path(__file__).parent.parent
 USER, PASSWORD = "ontokom", "correct-horse-battery"
 UPDATES = "fuseki:operation fuseki:update"
+SERVICE = """
+[] a fuseki:Service ; fuseki:name "{name}" ; fuseki:dataset {dataset} ; fuseki:endpoint
+    [ fuseki:operation fuseki:query ] , [ fuseki:operation fuseki:update ; fuseki:name "update" ] .
+"""
+INFERRING = """[ a ja:RDFDataset ; ja:defaultGraph [
+    a ja:InfModel ; ja:baseModel [ a tdb2:GraphTDB2 ; tdb2:dataset <urn:base> ] ;
+    ja:reasoner [ ja:reasonerURL <http://jena.hpl.hp.com/2003/{}> ]
+] ]"""
+REASONERS = (
+    '<urn:base> a tdb2:DatasetTDB2 ; tdb2:location "base" .'
+    + SERVICE.format(name="base", dataset="<urn:base>")
+    + SERVICE.format(name="inferred", dataset=INFERRING.format("OWLMicroFBRuleReasoner"))
+    + SERVICE.format(name="rules", dataset=INFERRING.format("TransitiveReasoner"))
+)
 
 
 def jars(folder):
@@ -55,7 +69,10 @@ def wait_for(condition, seconds=120, what="a condition"):
 
 
 class Fuseki:
-    """Serves /ds as shipped, /plain with nameless updates and no union graph, and /frozen with named queries alone."""
+    """Serves /ds as shipped, /plain with nameless updates and no union graph, and /frozen with named queries alone.
+
+    /inferred is an OWL reasoner over /base, and /rules a reasoner over the same that states no axioms.
+    """
 
     def __init__(self, folder):
         jars(ROOT / "docker")
@@ -70,7 +87,7 @@ class Fuseki:
         plain = plain.replace("fuseki:endpoint", f'fuseki:endpoint [ {UPDATES} ; fuseki:allowedUsers "{USER}" ] ,')
         frozen = variant("frozen").replace(UPDATES, "fuseki:operation fuseki:gsp-r")
         frozen = frozen.replace("[ fuseki:operation fuseki:query ] ,", "")
-        (folder / "fuseki.ttl").write_text(shipped + plain + frozen)
+        (folder / "fuseki.ttl").write_text(shipped + plain + frozen + REASONERS)
 
     def start(self):
         environment = os.environ | {"ONTOKOM_PASSWORD": PASSWORD, "FUSEKI_CONFIG": str(self.folder / "fuseki.ttl")}

@@ -5,11 +5,11 @@ from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from ontokom_kg.config import LINKS_GRAPH, PROVENANCE_GRAPH, Config
-from ontokom_kg.errors import InputError
+from ontokom_kg.errors import InputError, StoreError
 from ontokom_kg.graph import discovery
 from ontokom_kg.graph.discovery import JENA_DEFAULT, QUERIES, is_ours, query_text
 from ontokom_kg.graph.names import VOCABULARY_GRAPH
-from ontokom_kg.store import Graphs, Store
+from ontokom_kg.store import USE_BASE, Graphs, Store
 from ontokom_kg.store.terms import Term, sparql
 
 __all__ = ["JENA_DEFAULT", "QUERIES", "Dataset", "graph_names", "is_ours", "query_text"]
@@ -26,6 +26,9 @@ class Dataset:
         self.links = config.links_graph
         usual = self.provenance.replace(PROVENANCE_GRAPH, LINKS_GRAPH)
         found = discovery.layout(store, usual, with_names=not config.graph)
+        is_server = bool(config.server) and store.version() is None  # not a file that such a project reads into memory
+        if is_server and found.has_reasoner:
+            raise StoreError(f"{config.server} adds inferred links, which cannot be told from your own. {USE_BASE}")
         if usual not in (self.links, self.provenance) and usual in found.filled:
             target = "DEFAULT" if self.links == "default" else sparql(self.links)
             raise InputError(
@@ -34,7 +37,7 @@ class Dataset:
             )
         if config.graph:
             named = list(config.graph)
-        elif config.server and store.version() is None:  # not a file that such a project reads into memory
+        elif is_server:
             named = discovery.adopted_graphs(store, found, self.provenance)
         else:
             named = found.users_graphs(self.provenance)

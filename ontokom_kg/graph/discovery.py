@@ -31,6 +31,7 @@ class Layout:
 
     filled: set[str] = field(default_factory=set)  # those of JENA_DEFAULT and the links graph that hold a triple
     has_own_default: bool = False  # the default graph holds more than the named graphs do
+    has_reasoner: bool = False  # the default graph holds inferred triples
     named: set[str] = field(default_factory=set)
     used: dict[str, set[str]] = field(default_factory=dict)  # by each provenance graph's runs
 
@@ -55,8 +56,12 @@ def layout(store: Store, links: str = LINKS_GRAPH, with_names: bool = True) -> L
             found.named |= names
         elif fact.value == "used":
             found.used.setdefault(records, set()).update(map(_as_configured, names))
+        elif fact.value == "inferred":
+            found.has_reasoner = True
         else:
             found.has_own_default = True
+    if with_names and not found.named:
+        found.named = {name for (name,) in store.query(query_text("graphs")).rows if is_iri(name) and is_valid(name)}
     return found
 
 
@@ -97,9 +102,8 @@ def adopted_graphs(store: Store, found: Layout, provenance: str) -> list[str]:
     return free or ([VOCABULARY_GRAPH] if present else [])
 
 
-def own_graphs(store: Store, graphs: Sequence[str], crowded: bool) -> dict[str, str]:
+def own_graphs(used_by: dict[str, set[str]], graphs: Sequence[str], crowded: bool) -> dict[str, str]:
     """Where a store holds several vocabularies, each gets graphs of ours to itself, found again by any later `init`."""
-    used_by = layout(store).used
     used = used_by.get(PROVENANCE_GRAPH, set())
     suffix = ":" + digest(*sorted(graphs), size=8)
     apart = {"links_graph": LINKS_GRAPH + suffix, "provenance_graph": PROVENANCE_GRAPH + suffix}

@@ -6,7 +6,22 @@ from typing import IO, Any, NamedTuple, Protocol
 
 import pyoxigraph
 
+from ontokom_kg.errors import StoreError
 from ontokom_kg.store.terms import XSD, Literal, from_json, plain
+
+USE_BASE = (
+    "Serve the dataset that lies under the reasoner as a service of its own, and set `store` to that: "
+    "docs/servers.md shows how."
+)
+VIRTUOSO_ASK = "__ASK_RETVAL"  # it answers ASK as a SELECT, with one row or none
+
+
+class PassingError(StoreError):
+    """A failure that another try may not meet."""
+
+
+class NoAnswerError(PassingError):
+    """We stopped waiting, and the server may still be at work."""
 
 
 class Graphs(NamedTuple):
@@ -40,6 +55,8 @@ class Answer(NamedTuple):
         if "boolean" in results:
             return cls.of_truth(results["boolean"])
         names = results["head"]["vars"]
+        if names == [VIRTUOSO_ASK]:
+            return cls.of_truth(bool(results["results"]["bindings"]))
         return cls(
             names, [tuple([from_json(row.get(name)) for name in names]) for row in results["results"]["bindings"]]
         )

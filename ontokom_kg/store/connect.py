@@ -19,16 +19,18 @@ ENDPOINT_FILE = "endpoint.json"
 STORE_FOLDER, STATE_FOLDER = "store", "state"
 
 
-def remote(config: Config) -> "RemoteStore":
+def remote(folder: Path, config: Config) -> "RemoteStore":
     from ontokom_kg.store.remote import RemoteStore
 
     urls = config.query_url or config.store, config.update_url or config.server
-    return RemoteStore(*urls, config.user, config.password.get_secret_value(), config.timeout, config.retries)
+    login = config.user, config.password.get_secret_value()
+    note = str(folder / STATE_FOLDER / "server.txt")
+    return RemoteStore(*urls, *login, config.timeout, config.retries, trial_note=note)
 
 
 def connect(folder: Path, config: Config) -> Store:
     if config.server:
-        return remote(config)
+        return remote(folder, config)
     _refuse_lost_store(folder)
     path = folder / STORE_FOLDER
     deadline = time.monotonic() + config.timeout

@@ -2,6 +2,8 @@
 
 import http.client
 import io
+import math
+import re
 import shutil
 import urllib.request
 from collections import defaultdict
@@ -9,7 +11,8 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from email.message import Message
-from functools import cached_property
+from functools import cached_property, partial
+from pathlib import Path
 from typing import IO, Any, TypeVar
 from urllib.error import HTTPError
 
@@ -18,24 +21,39 @@ import stamina
 from SPARQLWrapper import INSERT, POST, POSTDIRECTLY, SELECT, SPARQLWrapper
 
 from ontokom_kg.errors import InputError, OntokomError, StoreError
-from ontokom_kg.store import DEFAULT_GRAPH, WHOLE, Answer, GraphName, Graphs
+from ontokom_kg.store import (
+    DEFAULT_GRAPH,
+    USE_BASE,
+    WHOLE,
+    Answer,
+    GraphName,
+    Graphs,
+    NoAnswerError,
+    PassingError,
+    trial,
+    turns,
+)
+from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.store.row_cap import RowCap
 
 T = TypeVar("T")
 
 # A cut JSON answer fails to parse. A cut CSV or TSV answer would pass for a whole one.
-ACCEPT = "application/sparql-results+json, application/rdf+xml;q=0.9, text/turtle;q=0.5"
+ACCEPT_TRIPLES = "application/rdf+xml;q=0.9, text/turtle;q=0.5"
+ACCEPT = f"application/sparql-results+json, {ACCEPT_TRIPLES}"
 NEXT_STEP = {
     401: "Check `user` and ONTOKOM_PASSWORD.",
     403: "Check `user` and ONTOKOM_PASSWORD, and that this user may do that.",
     404: "Check the URL: it should be a dataset's, such as http://localhost:3030/ds.",
 }
 VIRTUOSO_TIME_OUT = "S1TAT"  # comes with a 200 and the rows found so far
+JENA_WITHOUT_TRANSACTIONS = "In READ mode in transaction"  # a ja:RDFDataset, trying to make each graph that we name
+TICKS_A_SECOND = {"Fuseki": 1, "RDF4J": 1, "Virtuoso": 1000}  # in the `timeout` parameter of each
+RDF4J_URL = re.compile(r".*/repositories/[^/?]+(/statements)?/?")  # GraphDB's too
+QUERY_FORM = re.compile(
+    r"(?>\s|#[^\r\n]*|PREFIX\s*[^\s:]*:\s*<[^<>]*>|BASE\s*<[^<>]*>)*+(SELECT|ASK|CONSTRUCT|DESCRIBE)", re.IGNORECASE
+)
 stamina.instrumentation.set_on_retry_hooks([])
-
-
-class _PassingError(StoreError):
-    """A failure that another try may not meet."""
 
 
 class _NoRedirect(urllib.request.HTTPRedirectHandler):
@@ -59,6 +77,12 @@ class _Client(SPARQLWrapper):
         return self._createRequest()
 
 
+def _accepted(query: str) -> str:
+    """Virtuoso would try to send triples as JSON results."""
+    form = QUERY_FORM.match(query)
+    return ACCEPT_TRIPLES if form and form[1].upper() in ("CONSTRUCT", "DESCRIBE") else ACCEPT
+
+
 @dataclass(frozen=True)
 class RemoteStore:
     query_url: str
@@ -68,7 +92,8 @@ class RemoteStore:
     timeout: float = 120
     retries: int = 3
     is_own: bool = False  # a daemon of ours on this machine, which needs no proxy and caps no answer
-    server_timeout: int = 0  # seconds after which Fuseki is to end a query, which it does not do when we hang up
+    server_timeout: int = 0  # seconds after which the server is to end a query, which it does not do when we hang up
+    trial_note: str = ""  # the file that says which server passed the trial. If one is named, no write goes before it
 
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
         headers, answer = self._retried(lambda: self._ask(text, graphs, io.BytesIO()))
@@ -81,7 +106,8 @@ class RemoteStore:
         return headers.get_content_type()
 
     def update(self, text: str) -> None:
-        self._retried(lambda: self._update(text, self.timeout))
+        self._require_trial()
+        self._retried(lambda: self._update_in_turn(text, self.timeout))
 
     def add(self, quads: Sequence[ox.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
         graphs = defaultdict(list)
@@ -89,24 +115,44 @@ class RemoteStore:
             graphs[quad.graph_name].append(f"{quad.triple} .\n")
         placed = ((home if name == DEFAULT_GRAPH else name, "".join(lines)) for name, lines in graphs.items())
         blocks = [text if name == DEFAULT_GRAPH else f"GRAPH {name} {{\n{text}}}\n" for name, text in placed]
+        self._require_trial()
         # Sent once only: a second copy would have blank nodes of its own.
-        self._update(f"INSERT DATA {{\n{''.join(blocks)}}}", self.timeout * (1 + len(quads) / 100_000))
+        self._update_in_turn(f"INSERT DATA {{\n{''.join(blocks)}}}", self.timeout * (1 + len(quads) / 100_000))
+
+    def require_transactions(self) -> None:
+        """Tries the server out, and raises an error unless it takes updates and runs each as one transaction."""
+        if trial.keeps_half(self.query, self._update_retried, partial(self._update, timeout=self.timeout)):
+            raise trial.NoTransactionsError(self.update_url)
+        if self.trial_note:
+            trial.note_passed(Path(self.trial_note), self.update_url)
+
+    @cached_property
+    def product(self) -> str:
+        """The server's make, where that changes how we ask; else empty."""
+        if RDF4J_URL.fullmatch(self.query_url):
+            return "RDF4J"
+        headers, _ = replace(self, server_timeout=0)._ask("ASK {}", WHOLE, io.BytesIO())
+        if "Fuseki-Request-Id" in headers:
+            return "Fuseki"
+        return "Virtuoso" if headers.get("Server", "").startswith("Virtuoso") else ""
 
     def located(self) -> dict[str, str]:
-        """The `query_url` and `update_url` of a Fuseki dataset that does not answer at its own URL."""
+        """The `query_url` and `update_url` of a dataset that does not answer at its own URL."""
+        if RDF4J_URL.fullmatch(self.query_url):
+            return {"update_url": f"{self.query_url.rstrip('/')}/statements"}
 
         def answers(url: str, update: bool) -> bool:
             there = replace(self, query_url=url, update_url=url)
             try:
                 there._send(there._request("INSERT DATA {}" if update else "ASK {}", update=update), self.timeout, out)
-            except _PassingError:
+            except PassingError:
                 raise
             except OntokomError as error:
                 return getattr(error.__context__, "code", None) not in (400, 404, 405, 415)
             return True
 
         out, found = io.BytesIO(), {}
-        with suppress(_PassingError):  # the first real request will retry, and say so
+        with suppress(PassingError):  # the first real request will retry, and say so
             for key, name in ("query_url", "sparql"), ("query_url", "query"), ("update_url", "update"):
                 own, update = getattr(self, key), key == "update_url"
                 if (
@@ -125,16 +171,32 @@ class RemoteStore:
 
     def _retried(self, request: Callable[[], T]) -> T:
         return stamina.RetryingCaller(self.retries + 1, timeout=None, wait_initial=0.2, wait_jitter=0.2)(
-            _PassingError, request
+            PassingError, request
         )
+
+    def _require_trial(self) -> None:
+        if self.trial_note and not trial.has_passed(Path(self.trial_note), self.update_url):
+            self.require_transactions()
+
+    def _update_in_turn(self, text: str, timeout: float) -> None:
+        if self.is_own or self.product == "Fuseki":  # these run one update at a time
+            self._update(text, timeout)
+        else:
+            with turns.turn(self.query, self._update_retried, seconds=math.ceil(2 * timeout)):
+                self._update(text, timeout)
+
+    def _update_retried(self, text: str) -> None:
+        self._retried(lambda: self._update(text, self.timeout))
 
     def _ask(self, text: str, graphs: Graphs, body: IO[bytes]) -> tuple[Message, Answer]:
         """The headers and rows of an answer, whose bytes are left in `body`."""
+        if not QUERY_FORM.match(text):  # Virtuoso would run an update that is sent as a query
+            EmbeddedStore().query(text)  # which says what is wrong, and where
         headers = self._send(self._request(text, graphs), self.timeout, body)
         media = headers.get_content_type()
         if not media.endswith("json") and media not in ACCEPT:
             raise StoreError(f"{self.query_url} answered with {media}, not SPARQL results. {NEXT_STEP[404]}")
-        cut = _PassingError(f"{self.query_url} sent a cut answer. Check the server's query time-out.")
+        cut = PassingError(f"{self.query_url} sent a cut answer. Check the server's query time-out.")
         if headers["X-SQL-State"] == VIRTUOSO_TIME_OUT:
             raise cut
         try:
@@ -142,10 +204,6 @@ class RemoteStore:
             return headers, Answer.parse(media, body.read())
         except (ValueError, SyntaxError, KeyError, TypeError):
             raise cut from None
-
-    @cached_property
-    def _is_fuseki(self) -> bool:
-        return "Fuseki-Request-Id" in replace(self, server_timeout=0)._ask("ASK {}", WHOLE, io.BytesIO())[0]
 
     @cached_property
     def _row_cap(self) -> RowCap:
@@ -170,11 +228,13 @@ class RemoteStore:
         client.setQuery(text)
         client.setMethod(POST)
         client.setOnlyConneg(True)
-        client.addCustomHttpHeader("Accept", "*/*" if update else ACCEPT)
+        client.addCustomHttpHeader("Accept", "*/*" if update else _accepted(text))
         if update:
             client.setRequestMethod(POSTDIRECTLY)  # forms have a size cap
-        if self.server_timeout and self._is_fuseki:  # others may refuse the parameter, or take it for milliseconds
-            client.addParameter("timeout", str(self.server_timeout))
+        if self.server_timeout and self.product in TICKS_A_SECOND:  # others may refuse the parameter
+            client.addParameter("timeout", str(self.server_timeout * TICKS_A_SECOND[self.product]))
+        if RDF4J_URL.fullmatch(self.query_url):  # what a reasoner adds is not the user's own
+            client.addParameter("infer", "false")
         if self.user:
             client.setCredentials(self.user, self.password)
         for name, iris in zip(("default-graph-uri", "named-graph-uri"), graphs, strict=True):
@@ -183,7 +243,7 @@ class RemoteStore:
         return client.request()
 
     def _send(self, request: urllib.request.Request, timeout: float, out: IO[bytes]) -> Message:
-        url = request.full_url.rstrip("?")
+        url = request.full_url.removesuffix("infer=false").rstrip("?")
         opener = urllib.request.build_opener(_NoRedirect, urllib.request.ProxyHandler({} if self.is_own else None))
         try:
             with opener.open(request, timeout=timeout) as response:
@@ -195,21 +255,29 @@ class RemoteStore:
         except (OSError, http.client.HTTPException) as error:
             cause = getattr(error, "reason", error)
             if isinstance(cause, TimeoutError):
-                raise _PassingError(f"{url} gave no answer in {timeout:g} s. Check it, or raise `timeout`.") from None
-            raise _PassingError(f"Cannot reach {url}: {cause}. Check the URL and that the server is running.") from None
+                raise NoAnswerError(f"{url} gave no answer in {timeout:g} s. Check it, or raise `timeout`.") from None
+            raise PassingError(f"Cannot reach {url}: {cause}. Check the URL and that the server is running.") from None
 
     def _refusal(self, url: str, error: HTTPError, update: bool) -> Exception:
         said = f"{url} answered {error.code} {error.reason}"
         if 300 <= error.code < 400:
             return StoreError(f"{said}, and redirects are not followed. Use the final URL: {error.headers['Location']}")
+        schemes = " ".join(error.headers.get_all("WWW-Authenticate", [])).lower()
+        if error.code == 401 and "digest" in schemes and "basic" not in schemes:
+            return StoreError(
+                f"{said}, and asks for a Digest login. Only Basic is spoken here: allow that on the server "
+                "(Fuseki: --auth=basic), over HTTPS."
+            )
         if error.code in NEXT_STEP:
             return StoreError(f"{said}. {NEXT_STEP[error.code]}")
         if error.headers.get_content_type() == "text/plain":
             said += ": " + " ".join(error.read(300).decode(errors="replace").split()).rstrip(".")
+        if JENA_WITHOUT_TRANSACTIONS in said:
+            return StoreError(f"{url} is a ja:RDFDataset, which has no transactions and may infer links. {USE_BASE}")
         if error.code >= 500 or error.code in (408, 429):
-            return _PassingError(f"{said}. Look at the server's log.")
+            return PassingError(f"{said}. Look at the server's log.")
         if update:
             return StoreError(f"{said}. The store may be read-only: allow updates there, or set `update_url`.")
-        if error.code == 400 and "error" in said.lower():
+        if error.code == 400 and re.search("error|malformed", said, re.IGNORECASE):
             return InputError(f"That is not a valid read-only SPARQL query. {said}.")
         return StoreError(f"{said}. Check the URL, or set `query_url`.")

@@ -16,19 +16,17 @@ from tests.support import workspace
 AWKWARD = ['"} ; DROP ALL #', "back\\slash \\u0022", "two\r\nlines\t", "Größe 日本 😀", "<b>'x'</b>", "100%"]
 
 
-@pytest.fixture(params=["embedded", "lent", "ds", "plain"])
-def store(request, tmp_path):
-    if request.param == "embedded":
+@pytest.fixture
+def store(store_name, empty_server, request, tmp_path):
+    if store_name == "embedded":
         yield EmbeddedStore(tmp_path / "store")
-    elif request.param == "lent":
+    elif store_name == "lent":
         project = request.getfixturevalue("project")
         with workspace(project) as holder, lending_store(holder), workspace(project) as other:
             assert other.store.version() is None
             yield other.store
     else:
-        fuseki = request.getfixturevalue("fuseki")
-        fuseki.emptied(request.param)
-        yield fuseki.store(request.param)
+        yield empty_server(store_name).store()
 
 
 def insert(store, triples, graph="urn:g"):
@@ -68,8 +66,9 @@ def test_each_form_of_query_gives_rows(store):
 
 def test_an_update_that_fails_midway_leaves_nothing(store):
     insert(store, "<urn:s> <urn:p> <urn:old>")
+    mistakes = "DROP GRAPH <urn:absent> ; CLEAR GRAPH <urn:absent> ; CREATE GRAPH <urn:g>"  # each server forgives some
     with pytest.raises(OntokomError):
-        store.update("INSERT DATA { GRAPH <urn:g> { <urn:s> <urn:p> <urn:new> } } ; CLEAR GRAPH <urn:absent>")
+        store.update(f"INSERT DATA {{ GRAPH <urn:g> {{ <urn:s> <urn:p> <urn:new> }} }} ; {mistakes}")
     assert objects(store) == {"urn:old"}
 
 

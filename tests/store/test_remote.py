@@ -3,16 +3,17 @@
 import threading
 import time
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs
 
 import pytest
 
-from ontokom_kg import StoreError
+from ontokom_kg import InputError, StoreError
 from ontokom_kg.store.remote import RemoteStore
 from ontokom_kg.store.terms import Literal, node, sparql
 from tests import java
 from tests.java import PASSWORD, USER, free_port
 
-JSON = {"Content-Type": "application/sparql-results+json"}
+JSON = {"Content-Type": "application/sparql-results+json", "Fuseki-Request-Id": "1"}
 ANSWER = b'{"head": {"vars": ["s"]}, "results": {"bindings": [{"s": {"type": "uri", "value": "urn:a b"}}]}}'
 QUERY = "SELECT ?s { ?s ?p ?o }"
 
@@ -30,7 +31,7 @@ def serving():
                 requests.append((self.path, self.headers, self.rfile.read(int(self.headers["Content-Length"] or 0))))
                 status, headers, body = replies[min(len(requests), len(replies)) - 1]
                 time.sleep(delay)
-                self.send_response(status)
+                self.send_response_only(status)
                 for header in headers.items():
                     self.send_header(*header)
                 self.end_headers()
@@ -55,7 +56,7 @@ def test_a_redirect_is_an_error_and_the_password_goes_nowhere_else(serving, stat
     elsewhere, arrived = serving((200, JSON, ANSWER))
     url, _ = serving((status, {"Location": elsewhere}, b""))
     with pytest.raises(StoreError, match="redirects are not followed"):
-        RemoteStore(url, url, USER, PASSWORD).update("CLEAR ALL")
+        RemoteStore(serving((200, JSON, ANSWER))[0], url, USER, PASSWORD).update("CLEAR ALL")
     assert arrived == []
 
 
@@ -68,8 +69,9 @@ def test_a_time_out_under_a_second_counts(serving):
 @pytest.mark.parametrize("request_name", ["query", "update"])
 def test_a_web_page_is_no_answer(serving, request_name):
     url, _ = serving((200, {"Content-Type": "text/html"}, b"<html>Please log in</html>"))
+    queries = serving((200, JSON, ANSWER))[0] if request_name == "update" else url
     with pytest.raises(StoreError, match=r"text/html|web page"):
-        getattr(RemoteStore(url, url), request_name)(QUERY)
+        getattr(RemoteStore(queries, url), request_name)(QUERY)
 
 
 def test_a_cut_answer_and_a_busy_server_are_tried_again(serving):
@@ -96,10 +98,39 @@ def test_queries_and_updates_go_to_their_own_urls(serving):
     store = RemoteStore(queries, updates)
     store.query(QUERY)
     store.update("CLEAR ALL")
-    assert len(asked) == 1
+    assert [body.partition(b"+")[0] for _, _, body in asked] == [b"query=SELECT", b"query=ASK"]  # which server is it?
     assert [(headers["Content-Type"], body) for _, headers, body in told] == [
         ("application/sparql-update", b"CLEAR ALL")
     ]
+
+
+def test_a_digest_login_is_named(serving):
+    url, _ = serving((401, {"WWW-Authenticate": 'Digest realm="TripleStore", nonce="1"'}, b""))
+    with pytest.raises(StoreError, match="asks for a Digest login"):
+        RemoteStore(url, url, USER, PASSWORD).query(QUERY)
+
+
+@pytest.mark.parametrize(
+    ("headers", "path", "told"),
+    [
+        ({"Fuseki-Request-Id": "1"}, "", ["7"]),
+        ({"Server": "Virtuoso/07.20.3242"}, "", ["7000"]),
+        ({}, "/repositories/plants", ["7"]),
+        ({}, "", None),
+    ],
+)
+def test_each_server_is_told_in_its_own_unit_when_to_end_a_query(serving, headers, path, told):
+    url, requests = serving((200, {"Content-Type": JSON["Content-Type"]} | headers, ANSWER))
+    RemoteStore(url + path, "", server_timeout=7).query(QUERY)
+    assert parse_qs(requests[-1][2].decode()).get("timeout") == told
+
+
+@pytest.mark.parametrize("text", ["DROP ALL", "# SELECT\nDEFINE sql:log-enable 2 CLEAR GRAPH <urn:g>"])
+def test_what_is_no_query_is_not_sent_as_one(serving, text):
+    url, requests = serving((200, JSON, ANSWER))
+    with pytest.raises(InputError, match="read-only"):
+        RemoteStore(url, url).query(text)
+    assert requests == []
 
 
 def test_an_iri_that_the_server_should_not_hold_is_mended_for_export():

@@ -195,3 +195,14 @@ def test_a_bad_config_is_named_and_no_secret_repeated(project, text, cause):
     with pytest.raises(InputError, match=cause) as raised:
         project.status()
     assert "s3cret" not in str(raised.value)
+
+
+def test_init_says_when_it_joins_another_project(tmp_path):
+    def joins(name, **flags):
+        notes = Project(tmp_path / name).init(store=server.url, **flags).notes
+        return any("joins a project" in note for note in notes)
+
+    with StandIn() as server:
+        assert not joins("first")
+        Project(tmp_path / "first").load(turtle(tmp_path, FIRST))
+        assert (joins("second"), joins("third", graph="urn:other")) == (True, False)

@@ -109,12 +109,23 @@ def _text(dataset: Dataset, run: str, delta: Delta, checks: Sequence[Check]) -> 
             graphs[graph].append((s, p, o))
         return " ".join(_inside(graph, _turtle(triples)) for graph, triples in graphs.items() if triples)
 
-    removed = [triple for triple in delta.removed if not any(map(is_blank, triple))]
+    ceded = _ceded(dataset, edit)
+    added = [triple for triple in delta.added if triple not in ceded]
+    removed = [triple for triple in (*delta.removed, *ceded) if not any(map(is_blank, triple))]
     operations.append(
         f"DELETE {{ {mark} {blocks(removed, delta.retracted, edit.deleted)} }}\n"
-        f"INSERT {{ {blocks(delta.added, delta.provenance, edit.inserted)} }} WHERE {{ {mark} }}"
+        f"INSERT {{ {blocks(added, delta.provenance, edit.inserted)} }} WHERE {{ {mark} }}"
     )
     return "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in SHORT.items()) + " ;\n".join(operations)
+
+
+def _ceded(dataset: Dataset, edit: Edit) -> set[Triple]:
+    """What is to leave our links graph because the user's default graph gets it.
+
+    Some servers show our links in the default graph, so a plan takes the two for one graph, and moves no triple.
+    """
+    is_apart = dataset.links != "default" and not dataset.user
+    return {quad[:3] for quad in edit.adds} if is_apart else set()
 
 
 def _same_blanks(edit: Edit, graph: str) -> Check:
