@@ -19,9 +19,49 @@ class Some(NamedTuple):
     relation: str
     target: str
 
+    @property
+    def says(self) -> list[tuple[str, str]]:
+        """All that its blank node has to say."""
+        return [(RDF.type, OWL.Restriction), (OWL.onProperty, self.relation), (OWL.someValuesFrom, self.target)]
+
 
 Value = Term | Some
 Statement = tuple[str, str, Value]
+
+
+class Annotation(NamedTuple):
+    """What an `owl:Axiom` or an `rdf:Statement` says about a statement, such as the source of a link."""
+
+    statement: Statement
+    remarks: tuple[tuple[str, Value], ...]
+    is_axiom: bool
+
+    @property
+    def says(self) -> list[tuple[str, Value]]:
+        """All that its node has to say."""
+        kind, names = (OWL.Axiom, ANNOTATING) if self.is_axiom else (RDF.Statement, REIFYING)
+        return [(RDF.type, kind), *zip(names, self.statement, strict=True), *self.remarks]
+
+    @property
+    def statements(self) -> list[Statement]:
+        blank = "_:a" + digest(*sorted(map(repr, self.says)))
+        return [(blank, predicate, value) for predicate, value in self.says]
+
+
+def annotations(statements: Collection[Statement]) -> list[Annotation]:
+    """The annotations among the statements, in their order."""
+    nodes = {subject for subject, predicate, _ in statements if predicate in (OWL.annotatedSource, RDF.subject)}
+    found = []
+    for pairs in by_subject(statement for statement in statements if statement[0] in nodes).values():
+        says = dict(pairs)
+        is_axiom = OWL.annotatedSource in says
+        names = ANNOTATING if is_axiom else REIFYING
+        typing = RDF.type, OWL.Axiom if is_axiom else RDF.Statement
+        remarks = tuple(pair for pair in pairs if pair[0] not in names and pair != typing)
+        if remarks and all(name in says for name in names):
+            source, predicate, target = (says[name] for name in names)
+            found.append(Annotation((str(source), str(predicate), target), remarks, is_axiom))
+    return found
 
 
 def by_subject(statements: Iterable[Statement]) -> dict[str, list[tuple[str, Value]]]:
@@ -43,8 +83,7 @@ def unfolded(statements: Iterable[Statement]) -> list[Triple]:
     for subject, predicate, value in statements:
         if isinstance(value, Some):
             blank = "_:r" + digest(subject, predicate, *value)
-            triples += [(subject, predicate, blank), (blank, RDF.type, OWL.Restriction)]
-            triples += [(blank, OWL.onProperty, value.relation), (blank, OWL.someValuesFrom, value.target)]
+            triples += [(subject, predicate, blank), *((blank, *pair) for pair in value.says)]
         else:
             triples.append((subject, predicate, value))
     return triples

@@ -1,14 +1,15 @@
 """Writes changes to a vocabulary for other tools: as SPARQL Update, as KGCL, or as the added triples."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph import names
+from ontokom_kg.graph.blanks import is_blank
 from ontokom_kg.graph.files import export
 from ontokom_kg.graph.names import OWL, RDF, XL, local_name
-from ontokom_kg.graph.statements import Some, Statement, Value, folded
+from ontokom_kg.graph.statements import Some, Statement, Value, annotations, folded
 from ontokom_kg.safe_writing import replacing
 from ontokom_kg.store.terms import Literal, Triple, sparql
 
@@ -54,30 +55,32 @@ def as_update(added: Collection[Triple], removed: Collection[Triple], graph: str
     operations = []
     for subject, predicate, value in folded(removed):
         target = "?restriction" if isinstance(value, Some) else sparql(value)
-        shape = [_restriction(value)] if isinstance(value, Some) else []
+        shape = [f"?restriction {_pairs(value.says)} ."] if isinstance(value, Some) else []
         # An annotation of the triple goes too, or it would assert the triple again.
         parts = {OWL.annotatedSource: sparql(subject), OWL.annotatedProperty: sparql(predicate)}
         note = " ; ".join(f"{sparql(name)} {part}" for name, part in (parts | {OWL.annotatedTarget: target}).items())
         operations.append(f"DELETE {block('?note ?p ?o .')} WHERE {block(f'?note {note} ; ?p ?o .', *shape)}")
         triple = f"{sparql(subject)} {sparql(predicate)} {target} ."
         operations.append(f"DELETE {'WHERE' if shape else 'DATA'} {block(triple, *shape)}")
-    plain = []
-    for subject, predicate, value in folded(added):
-        start = f"{sparql(subject)} {sparql(predicate)}"
-        if isinstance(value, Some):
-            pattern = block(f"{start} ?restriction .", _restriction(value))
-            template = pattern.replace("?restriction ", "_:restriction" + str(len(operations)) + " ")
-            operations.append(f"INSERT {template} WHERE {{ FILTER NOT EXISTS {pattern} }}")
-        else:
-            plain.append(f"{start} {sparql(value)} .")
+    statements = folded(added)
+    plain, with_blanks = list[str](), list[str]()
+    for subject, predicate, value in statements:
+        if not is_blank(subject):
+            line = f"{sparql(subject)} {sparql(predicate)} {_object(value)} ."
+            (with_blanks if isinstance(value, Some) else plain).append(line)
+    with_blanks += [f"[] {_pairs(annotation.says)} ." for annotation in annotations(statements)]
+    operations += [f"INSERT {block(line)} WHERE {{ FILTER NOT EXISTS {block(line)} }}" for line in with_blanks]
     if plain:
         operations.append(f"INSERT DATA {block(*plain)}")
     return " ;\n\n".join(operations) + "\n"
 
 
-def _restriction(some: Some) -> str:
-    says = {RDF.type: OWL.Restriction, OWL.onProperty: some.relation, OWL.someValuesFrom: some.target}
-    return "?restriction " + " ; ".join(f"{sparql(name)} {sparql(value)}" for name, value in says.items()) + " ."
+def _object(value: Value) -> str:
+    return f"[ {_pairs(value.says)} ]" if isinstance(value, Some) else sparql(value)
+
+
+def _pairs(says: Iterable[tuple[str, Value]]) -> str:
+    return " ; ".join(f"{sparql(name)} {_object(value)}" for name, value in says)
 
 
 def as_kgcl(added: Collection[Triple], removed: Collection[Triple]) -> tuple[str, Counter[str]]:
@@ -87,6 +90,7 @@ def as_kgcl(added: Collection[Triple], removed: Collection[Triple]) -> tuple[str
     replacements = {s: o for s, p, o in added if p in names.RETIREMENTS and isinstance(o, str)}
     obsoleted = {subject for subject, predicate, _ in added if predicate == OWL.deprecated}
     creations, commands, left_out = {}, [], Counter[str]()
+    left_out.update(name for annotation in annotations(folded(added)) for name, _ in annotation.remarks)
     defined = set()
 
     def is_obsoleting(subject: str, predicate: str) -> bool:
@@ -95,7 +99,7 @@ def as_kgcl(added: Collection[Triple], removed: Collection[Triple]) -> tuple[str
 
     def with_texts(triples: Collection[Triple]) -> Iterator[Statement]:
         for subject, predicate, value in folded(triples):
-            if subject not in forms and predicate != RDF.type:
+            if subject not in forms and predicate != RDF.type and not is_blank(subject):
                 yield subject, predicate, forms.get(value, value) if isinstance(value, str) else value
 
     for subject, predicate, value in with_texts(removed):

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
 from typing import TYPE_CHECKING
 
+from ontokom_kg.errors import CheckError
 from ontokom_kg.graph import names
 from ontokom_kg.graph.blanks import is_blank
 from ontokom_kg.graph.names import DCT, OBO, OIO, OWL, RDF, RDFS, SKOS, XL, XSD, folded, local_name
 from ontokom_kg.graph.read.concepts import RETIRED_STATUS
 from ontokom_kg.graph.read.links import link_of, makes_top
 from ontokom_kg.graph.read.vocabulary import Vocabulary
-from ontokom_kg.graph.statements import ANNOTATING, REIFYING, Some, Statement, Value
+from ontokom_kg.graph.statements import ANNOTATING, REIFYING, Some, Statement, Value, annotations
 from ontokom_kg.store.terms import Literal, Term, is_iri
 
 if TYPE_CHECKING:
@@ -36,11 +37,9 @@ class Succession:
     ) -> tuple[list[Statement], list[Statement]]:
         """What to add to the master, and what to remove from it."""
         heirs = {concept: self._heirs[concept] for concept in merged}
-        added: list[Statement] = []
         removed = sorted((statement for statement in master if self._is_handed_over(statement, heirs)), key=str)
-        for statement in removed:
-            if self._still_holds(statement):
-                added.append(renamed(statement, heirs))
+        successors = {statement: renamed(statement, heirs) for statement in removed if self._still_holds(statement)}
+        added = [*successors.values(), *self._annotations(master, successors)]
         marks = self._marks()
         for concept, heir in heirs.items():
             added += self._synonyms(concept, heir)
@@ -50,6 +49,22 @@ class Succession:
                 removed.append(old)
                 added.append(new)
         return added, removed
+
+    def _annotations(self, master: Collection[Statement], successors: Mapping[Statement, Statement]) -> list[Statement]:
+        """What was said about each statement that is handed over, said about its successor."""
+        found, added = annotations(master), []
+        known = {(old.statement, frozenset(old.remarks)) for old in found}
+        for old in found:
+            successor = successors.get(old.statement)
+            if not successor or (successor, frozenset(old.remarks)) in known:
+                continue
+            if any(is_blank(value) for _, value in old.remarks):
+                raise CheckError(
+                    f'A link of "{self._foreseen.label(old.statement[0])}" has a nested annotation, which a merge '
+                    "cannot hand over. Nothing was changed. Make that merge in your editor, or reject it."
+                )
+            added += old._replace(statement=successor).statements
+        return added
 
     def _is_handed_over(self, statement: Statement, heirs: Mapping[str, str]) -> bool:
         subject, name, value = statement

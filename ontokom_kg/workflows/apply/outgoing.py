@@ -7,7 +7,7 @@ from ontokom_kg.errors import CheckError, InputError
 from ontokom_kg.graph.blanks import is_blank
 from ontokom_kg.graph.names import OWL, RDF, RDFS, SCHEME, SKOS, mint
 from ontokom_kg.graph.read.links import EVERY_WAY, grouped
-from ontokom_kg.graph.statements import ANNOTATING, REIFYING, Some, Statement, folded, going, unfolded
+from ontokom_kg.graph.statements import ANNOTATING, REIFYING, Some, Statement, folded, unfolded
 from ontokom_kg.graph.write import identifiers
 from ontokom_kg.graph.write.house_style import HouseStyle
 from ontokom_kg.graph.write.succession import Succession, renamed
@@ -16,7 +16,6 @@ from ontokom_kg.suggestions.kinds import effect_of, kind_of
 from ontokom_kg.suggestions.outlook import Outline
 from ontokom_kg.suggestions.record import ADOPTION, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.workflows.wording import some_of
 
 OURS = "urn:ontokom:"  # starts the IRIs that we mint, unless `namespace` is set
 
@@ -80,7 +79,7 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
         kept = stated.keys() - set(removed)
         more, fewer = Succession(style, now, now.heirs).changes([s for s in stated if s in kept], merged)
         added, removed = added + more, removed + fewer
-        notes += _still_named(now, stated, merged) + _unannotated(now, master, fewer)
+        notes += _still_named(now, stated, merged)
     wanted_statements = dict.fromkeys(renamed(statement, finals) for statement in added)
     removed = [statement for statement in dict.fromkeys(removed) if statement not in wanted_statements]
     return Outgoing(
@@ -126,15 +125,6 @@ def _still_named(now: Snapshot, master: Collection[Statement], merged: Collectio
         for concept in merged
         if concept in inside
     ]
-
-
-def _unannotated(now: Snapshot, master: Collection[Triple], handed_over: Collection[Statement]) -> list[str]:
-    """A note on the annotated links that a merge hands over. What was said of the old link may not hold of the new."""
-    links = {statement for statement in handed_over if not isinstance(statement[2], Literal)}
-    labels = {now.label(str(o)) for _, p, o in going(master, links) if p in (OWL.annotatedSource, RDF.subject)}
-    if not labels:
-        return []
-    return [f"The annotations on these concepts' old links were not put on the new ones: {some_of(labels)}."]
 
 
 def _belongs(now: Snapshot, suggestion: Suggestion, named: Collection[str]) -> bool:

@@ -14,7 +14,7 @@ from ontokom_kg import InputError
 from ontokom_kg.graph.files import patch
 from ontokom_kg.graph.files.patch import MasterFile
 from ontokom_kg.graph.names import OBO, OIO, OWL, RDF, RDFS, SKOS, XSD
-from ontokom_kg.graph.statements import Some, folded, unfolded
+from ontokom_kg.graph.statements import Annotation, Some, annotations, folded, unfolded
 from ontokom_kg.store.terms import Literal
 from tests.owlapi import check
 
@@ -257,3 +257,16 @@ def test_the_owl_api_reads_the_same_change_in_each_syntax(java, tmp_path):
             f"SubClassOf(<{term(2)}> ObjectSomeValuesFrom(<{PART_OF}> <{term(3)}>))",
         }
         assert sum(f'<{term(2)}> "{spelled}"' in axiom for axiom in after.others) == 3, after.others - before.others
+
+
+@pytest.mark.parametrize("suffix", SUFFIXES)
+def test_new_annotations_stand_on_new_and_old_links(suffix):
+    remarks = (RDFS.comment, Literal('as "sold" ! {x}')), (OIO.source, Literal("a book"))
+    links = [(term(7), PARENT, term(5)), (term(7), PARENT, Some(PART_OF, term(5))), (term(5), PARENT, term(1))]
+    new = [Annotation(link, remarks, is_axiom=True) for link in links]
+    added = [*links, (OIO.source, RDF.type, OWL.AnnotationProperty)] if suffix != "obo" else links
+    file = master(suffix)
+    data = file.patched(unfolded([*added, *(statement for one in new for statement in one.statements)]))
+    found = annotations(folded(MasterFile(file.path, data).triples))
+    assert {one.statement for one in found if set(one.remarks) == set(remarks)} == set(links)
+    assert changed_lines(file.data, data)[0] == []

@@ -36,7 +36,13 @@ def test_kgcl_points_an_old_replacement_at_the_heir(project, master):
 
 
 def test_a_merge_names_what_it_leaves_to_an_editor(project, master):
-    path = master(bone='is_a: XO:2 {source="PMID:8"}\nintersection_of: XO:3\nintersection_of: part_of XO:2')
+    path = master(bone="is_a: XO:2\nintersection_of: XO:3\nintersection_of: part_of XO:2")
     project.review_merge("XO:2", "XO:1")
-    axiom, annotations = project.apply(path).notes[:2]
-    assert '"forelimb" is still part of a complex axiom' in axiom and annotations.endswith(": bone.")
+    assert '"forelimb" is still part of a complex axiom' in project.apply(path).notes[0]
+
+
+def test_a_link_that_is_handed_over_keeps_its_qualifiers(project, master):
+    path = master(bone='is_a: XO:2 {source="PMID:8", dc:creator="AB"} ! forelimb')
+    project.review_merge("forelimb", "arm")
+    project.apply(path)
+    assert 'name: bone\nis_a: XO:1 {source="PMID:8", dc:creator="AB"}\n' in path.read_text()

@@ -109,7 +109,11 @@ class Mapping:
     def _add_clause(self, subject: Any, kind: str, clause: Clause) -> None:
         if not clause.tag:
             raise ValueError("a colon is missing after the tag")
-        about = [(self._property(key), ox.Literal(text)) for key, text in clause.qualifiers if key not in tags.LOGICAL]
+        about = [
+            (self.annotation_property(key), ox.Literal(text))
+            for key, text in clause.qualifiers
+            if key not in tags.LOGICAL
+        ]
         if kind == OWL.Ontology:
             done = self._add_header_clause(subject, clause)
         elif kind == OWL.Class:
@@ -220,9 +224,9 @@ class Mapping:
         elif tag in tags.POINTERS:
             self.annotate(subject, tags.POINTERS[tag], self.named(value), about)
         elif tag.startswith("is_") and value in ("true", "false"):
-            self.annotate(subject, self._property(tag), ox.Literal(value == "true"), about)
+            self.annotate(subject, self.annotation_property(tag), ox.Literal(value == "true"), about)
         else:
-            self.annotate(subject, self._property(tag), ox.Literal(unescaped(value)), about)
+            self.annotate(subject, self.annotation_property(tag), ox.Literal(unescaped(value)), about)
 
     def _add_definition(self, term: Any, stanza: Stanza, tag: str, operator: str) -> None:
         """All the stanza's clauses with this tag make one class, to which the term is equivalent."""
@@ -268,7 +272,7 @@ class Mapping:
         condition = self._restriction(qualifiers["gci_relation"], [(OWL.someValuesFrom, filler)])
         return self._combined(OWL.intersectionOf, [term, condition])
 
-    def _property(self, tag: str) -> str:
+    def annotation_property(self, tag: str) -> str:
         """The annotation property of a tag or a qualifier."""
         return tags.TEXTS.get(tag) or (self.names.iri(tag) if ":" in tag else OIO.iri + tag)
 

@@ -20,7 +20,8 @@ from ontokom_kg.graph.files.patch.owl_xml import patch_owl_xml
 from ontokom_kg.graph.files.patch.rdf_xml import patch_rdf_xml
 from ontokom_kg.graph.files.patch.request import CannotPatch, Patch
 from ontokom_kg.graph.files.patch.turtle import patch_n_triples, patch_turtle
-from ontokom_kg.graph.statements import folded
+from ontokom_kg.graph.names import OWL, RDF
+from ontokom_kg.graph.statements import annotations, folded
 from ontokom_kg.store.terms import Triple, plain
 
 PATCHERS = {
@@ -45,16 +46,20 @@ class MasterFile:
         """The file's bytes with the change, which is proven by parsing them.
 
         What the file already has is not added again, and what it lacks is not removed. A blank node may stand only
-        for an existential restriction. The annotations of a removed triple go with it.
+        for an existential restriction or a new annotation. The annotations of a removed triple go with it.
         """
         before, wanted = set(folded(self.triples)), folded(added)
+        annotating = {subject for subject, predicate, _ in wanted if predicate in (OWL.annotatedSource, RDF.subject)}
+        new_annotations = annotations(wanted)
+        wanted = [statement for statement in wanted if statement[0] not in annotating]
         patch = Patch(
             added=[statement for statement in wanted if statement not in before],
             removed=(set(folded(removed)) & before) - set(wanted),
             before=before,
             base="file:///" + quote(self.path.name.removesuffix(".gz")),
+            annotations=new_annotations,
         )
-        if not patch.added and not patch.removed:
+        if not (patch.added or patch.removed or patch.annotations):
             return self.data
         try:
             if any(is_blank(term) for statement in (*wanted, *folded(removed)) for term in statement):

@@ -1,6 +1,7 @@
 """Statements as OWL's axioms, for the two syntaxes that write those.
 
-An axiom is a tuple in the shape of the functional syntax, without its annotations: ("SubClassOf", child, parent).
+An axiom is a tuple in the shape of the functional syntax, such as ("SubClassOf", child, parent). Only one that is to be
+added has its annotations, before the other arguments.
 """
 
 from collections.abc import Iterable
@@ -18,16 +19,24 @@ ASSERTIONS = ("AnnotationAssertion", "ObjectPropertyAssertion", "DataPropertyAss
 
 def to_add(patch: Patch) -> list[Axiom]:
     """The new axioms, and a declaration for each annotation property that is new to the file, as OWL 2 DL asks."""
-    axioms = _axioms(patch.added, patch)
+    axioms = _axioms(patch.plain, patch)
+    for annotation in patch.annotations:
+        name, *arguments = _axioms([annotation.statement], patch)[0]
+        axioms.append((name, *(("Annotation", *remark) for remark in annotation.remarks), *arguments))
     known = {predicate for _, predicate, _ in patch.before}
     known |= {s for s, p, o in (*patch.before, *patch.added) if o == OWL.AnnotationProperty and p == RDF.type}
-    used = {axiom[1] for axiom in axioms if axiom[0] == "AnnotationAssertion"}
+    used = {axiom[1] for axiom in map(bare, axioms) if axiom[0] == "AnnotationAssertion"}
     new = sorted(name for name in used - known if not name.startswith((RDFS.iri, OWL.iri)))
     return [*(("Declaration", ("AnnotationProperty", name)) for name in new), *axioms]
 
 
 def to_remove(patch: Patch) -> set[Axiom]:
     return set(_axioms(patch.removed, patch))
+
+
+def bare(axiom: Axiom) -> Axiom:
+    """The axiom without its annotations."""
+    return tuple(part for part in axiom if type(part) is not tuple or part[0] != "Annotation")
 
 
 def kind(axiom: Axiom) -> str:
@@ -39,7 +48,7 @@ def subject(axiom: Axiom) -> str:
     """What an axiom is about; empty if that has no name."""
     if axiom[0] == "Declaration":
         return axiom[1][1]
-    about = axiom[2:3] if axiom[0] in ASSERTIONS else axiom[1:2]
+    about = bare(axiom)[2:3] if axiom[0] in ASSERTIONS else bare(axiom)[1:2]
     return about[0] if about and isinstance(about[0], str) else ""
 
 

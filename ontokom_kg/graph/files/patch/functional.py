@@ -146,5 +146,5 @@ def _frames(text: Text, syntax: Syntax, found: list[Placed]) -> dict[str, tuple[
 def _order(axiom: Axiom) -> tuple[bool, str, bool, str]:
     """Protégé's order within a frame: annotations by their property, then named parents, then restrictions."""
     is_annotation = axiom[0] == "AnnotationAssertion"
-    second = axiom[1] if is_annotation else axiom[-1]
+    second = axioms.bare(axiom)[1] if is_annotation else axiom[-1]
     return not is_annotation, axiom[0], isinstance(second, tuple), str(second)

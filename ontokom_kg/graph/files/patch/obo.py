@@ -11,7 +11,7 @@ from ontokom_kg.graph.files.patch import layout
 from ontokom_kg.graph.files.patch.layout import NewStanza, Stanza, Text
 from ontokom_kg.graph.files.patch.request import CannotPatch, Patch
 from ontokom_kg.graph.names import OBO, OIO, OWL, RDF, RDFS, XSD
-from ontokom_kg.graph.statements import Some, Statement, Value, by_subject, folded
+from ontokom_kg.graph.statements import Annotation, Some, Statement, Value, by_subject, folded
 from ontokom_kg.store.terms import Literal, plain
 
 # The order in which the OWL API writes a stanza's tags.
@@ -44,8 +44,12 @@ def patch_obo(text: Text, patch: Patch) -> None:
         if _said(mapping, term, clause) & patch.removed
     }
     homes, new = dict(reversed(terms)), []
-    for subject, says in by_subject(patch.added).items():
-        added = sorted(filter(None, (writer.line(*pair) for pair in says)), key=_order)
+    written = {subject: [writer.line(*pair) for pair in says] for subject, says in by_subject(patch.plain).items()}
+    keys = {mapping.annotation_property(key): key for f in frames for c in f.clauses for key, _ in c.qualifiers}
+    for annotation in patch.annotations:
+        written.setdefault(annotation.statement[0], []).append(writer.qualified(annotation, keys))
+    for subject in written:
+        added = sorted(filter(None, written[subject]), key=_order)
         old = {c.line: f"{c.tag}: {c.value}" for c in homes[subject].clauses} if subject in homes else {}
         _check_counts(subject, [*added, *(line for number, line in old.items() if number not in doomed)])
         if not old:
@@ -98,6 +102,15 @@ class Writer:
         if predicate in self._relations:
             return f"relationship: {self.id(predicate)} {self._pointer(value)}"
         return f"property_value: {self.id(predicate)} {self.id(value)}"
+
+    def qualified(self, annotation: Annotation, keys: dict[str, str]) -> str:
+        """The line of an annotated link, as in `is_a: T:1 {source="a book"} ! tool`. `keys` name the properties."""
+        clause, mark, comment = self.line(*annotation.statement[1:]).partition(" ! ")
+        qualifiers = [
+            (keys.get(predicate) or self.id(predicate)) + '="' + _escaped(str(value), '"') + '"'
+            for predicate, value in annotation.remarks
+        ]
+        return f"{clause} {{{', '.join(qualifiers)}}}{mark}{comment}"
 
     def _text_line(self, predicate: str, text: Literal) -> str:
         if text.language:

@@ -15,6 +15,7 @@ from ontokom_kg.store.terms import STRING, Literal
 ARGUMENTS = {
     "SubClassOf": ("Class", "Class"),
     "ObjectSomeValuesFrom": ("ObjectProperty", "Class"),
+    "Annotation": ("AnnotationProperty", "IRI"),
     "AnnotationAssertion": ("AnnotationProperty", "IRI", "IRI"),
     "ClassAssertion": ("Class", "NamedIndividual"),
     "ObjectPropertyAssertion": ("ObjectProperty", "NamedIndividual", "NamedIndividual"),
@@ -81,7 +82,8 @@ class Syntax:
         name, *arguments = axiom
         inner = indent + self._markup.step
         lines = [f"{indent}<{self._owl}{name}>"]
-        for place, argument in enumerate(arguments):
+        annotations = len(axiom) - len(axioms.bare(axiom))  # they come first, and take no place
+        for place, argument in enumerate(arguments, start=-annotations):
             if isinstance(argument, Literal):
                 lines.append(inner + self._literal(argument))
             elif isinstance(argument, str):

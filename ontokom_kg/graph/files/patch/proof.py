@@ -13,13 +13,14 @@ from ontokom_kg.store.terms import Literal, Triple, is_iri
 def check(before: list[Triple], after: list[Triple], patch: Patch, syntax: str) -> None:
     """Raises `CannotPatch`, with one statement that is wrong, unless the difference is the patch."""
     gone = going(before, patch.removed)
-    wanted = _named([*folded([triple for triple in before if triple not in gone]), *patch.added])
+    annotating = {statement for annotation in patch.annotations for statement in annotation.statements}
+    wanted = _named([*folded([triple for triple in before if triple not in gone]), *patch.added, *annotating])
     found = _named(folded(after))
     extra, missing = found - wanted, wanted - found
     if syntax == "OBO":
         extra -= _of_new_stanzas(extra, patch)
     if syntax in ("OBO", "OWL/XML", "functional syntax"):
-        extra -= set(_declarations(patch.added))
+        extra -= set(_declarations([*patch.added, *annotating]))
         # An entity that was never declared is known only while an axiom uses it.
         missing -= set(_declarations([*patch.removed, *folded(gone)])) - set(patch.added)
     if extra:

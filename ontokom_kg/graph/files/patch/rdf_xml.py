@@ -47,6 +47,7 @@ def patch_rdf_xml(text: Text, patch: Patch) -> None:
         else:
             kind = str(dict(says).get(RDF.type, "")) or next(map(writer.kind, nodes[subject]), "")
             new.append(NewStanza(subject, kind, layout.heading(text, stanzas, subject) + writer.node(subject, says)))
+    new += [NewStanza(one.statement[0], OWL.Axiom, writer.node("", one.says)) for one in patch.annotations]
     layout.add_stanzas(text, stanzas, new, markup.end)
     if patch.removed:
         _remove(markup, nodes, grown, patch)
@@ -83,6 +84,7 @@ class Writer:
         return next((self._iri(child, child.get(RESOURCE, "")) for child in node.iterchildren(TYPE)), "")
 
     def node(self, subject: str, says: list[tuple[str, Value]]) -> list[str]:
+        """The lines of a node element. Without a subject it is a blank node."""
         root, indent = self._markup.root, self._markup.indent
         kind = dict(says).get(RDF.type)
         if isinstance(kind, str) and self._names_types:
@@ -90,7 +92,8 @@ class Writer:
         else:
             kind = RDF.Description
         name, declaration = _name(kind, root)
-        lines = [f"{indent}<{name}{declaration} {self._attribute('about', subject)}>"]
+        about = f" {self._attribute('about', subject)}" if subject else ""
+        lines = [f"{indent}<{name}{declaration}{about}>"]
         for predicate, value in sorted(says, key=lambda pair: self._place(pair[0])):
             lines += self.property(predicate, value, root, indent + self._markup.step)
         return [*lines, f"{indent}</{name}>"]

@@ -14,6 +14,7 @@ from ontokom_kg.graph.statements import Some, Value, by_subject, going, unfolded
 from ontokom_kg.store.terms import STRING, Literal, Triple, node
 
 Says = list[tuple[str, Value]]
+ANONYMOUS = "[]"
 
 
 def patch_turtle(text: Text, patch: Patch) -> None:
@@ -40,6 +41,9 @@ def patch_turtle(text: Text, patch: Patch) -> None:
         else:
             kind = str(dict(says).get(RDF.type, ""))
             new.append(NewStanza(subject, kind, layout.heading(text, stanzas, subject) + lines))
+    for annotation in patch.annotations:
+        lines = writer.block(ANONYMOUS, annotation.says, Scope(shared, scopes[0].base))
+        new.append(NewStanza(annotation.statement[0], OWL.Axiom, lines))
     layout.add_stanzas(text, stanzas, new, end=len(text.content))
     for block in found if doomed else ():
         _cut(text, block, doomed, keep=block.start in grown)
@@ -49,7 +53,8 @@ def patch_n_triples(text: Text, patch: Patch) -> None:
     found, _ = blocks(text.content, patch.base)
     doomed = _doomed(text, found, patch)
     lines = [Stanza(text.content[b.start : b.end], "", text.above(b.start), text.below(b.end)) for b in found]
-    new = [" ".join(str(node(term)) for term in triple) + " ." for triple in unfolded(patch.added)]
+    added = [*patch.added, *(statement for annotation in patch.annotations for statement in annotation.statements)]
+    new = [" ".join(str(node(term)) for term in triple) + " ." for triple in unfolded(added)]
     layout.add_stanzas(text, lines, [NewStanza(line, "", [line]) for line in new], end=len(text.content), gap=0)
     for block in found if doomed else ():
         _cut(text, block, doomed, keep=False)
@@ -84,7 +89,7 @@ class Writer:
         self._namespaces = layout.spellings((block.iri, block.subject.removesuffix(">")) for block in named)
 
     def block(self, subject: str, says: Says, scope: Scope) -> list[str]:
-        name = self.term(subject, scope)
+        name = subject if subject == ANONYMOUS else self.term(subject, scope)
         indent = " " * (len(name) + 1) if self._hanging else self._indent
         says = sorted(says, key=lambda pair: self._place(pair[0]))
         lines = self.pairs(says, scope, indent)
@@ -108,8 +113,8 @@ class Writer:
 
     def term(self, value: Value, scope: Scope) -> str:
         if isinstance(value, Some):
-            says = [(RDF.type, OWL.Restriction), (OWL.onProperty, value.relation), (OWL.someValuesFrom, value.target)]
-            return "[ " + " ; ".join(f"{self.predicate(p, scope)} {self.term(o, scope)}" for p, o in says) + " ]"
+            pairs = (f"{self.predicate(p, scope)} {self.term(o, scope)}" for p, o in value.says)
+            return f"[ {' ; '.join(pairs)} ]"
         if isinstance(value, Literal):
             quoted = str(node(Literal(value.value)))
             if value.language:
