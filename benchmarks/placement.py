@@ -6,7 +6,7 @@ All of them take about an hour and a half on two cores. Results are kept in OUT:
 """
 
 import argparse
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -140,22 +140,25 @@ def summary(runs: Runs) -> Rows:
     """The main figure of each table, with the paper's experiment and the time of high effort. Blank if not run."""
     yield "Figure", "Measured"
 
-    def last_row(table: Callable[[Runs], Rows]) -> Sequence[Any]:
-        return list(table(runs))[-1]
+    def over_tasks(key: str, effort: str) -> float | str:
+        if effort == "high" and not set(TASKS) <= set(runs.high):
+            return ""
+        return np.mean([mean(default(runs, task, effort), key) for task in TASKS])
 
-    *_, cnn, top1, top5, high, high5, _ = last_row(accuracy)
-    yield "`--scorer cnn`, top-1", cnn
+    for scorer in "nearest-parent", "cnn":
+        yield f"`--scorer {scorer}`, top-1", np.mean([runs.alone(task, scorer)["top1"] for task in TASKS])
     yield "the default on hidden links without the CNN, change", {row[0]: row[1] for row in scorers(runs)}["cnn"]
     for negatives in "random", "switched":
         for encoder, f1 in runs.paper(negatives).items():
             yield f"the CNN's F1 in the paper's experiment, {negatives} negatives, {encoder}", f1
-    yield from {"default, top-1": top1, "top-5": top5, "high effort, top-1": high, "its top-5": high5}.items()
-    minutes = runs.cold(LARGEST, "high")["seconds"] / 60 if LARGEST in runs.high else ""
-    yield f"high effort, cold on {LARGEST}, minutes", minutes
+    for effort in "normal", "high":
+        yield from ((f"{effort} effort, top-{count}", over_tasks(f"top{count}", effort)) for count in (1, 5))
     *_, asserted, right = {row[0]: row for row in confidence(runs)}["the first seven"]
     yield from {"% asserted on the first seven": asserted, "% of those right": right}.items()
-    *_, rule, ours, _, high, _ = last_row(induction)
+    *_, rule, ours, _, high, _ = list(induction(runs))[-1]
     yield from {"bare terms, edge F1": ours, "at high effort": high, "by the head-word rule": rule}.items()
+    minutes = runs.cold(LARGEST, "high")["seconds"] / 60 if LARGEST in runs.high else ""
+    yield f"high effort, cold on {LARGEST}, minutes", minutes
 
 
 TABLES = summary, accuracy, confidence, cnn_scores, reviews, estimates, scorers, worth, induction
