@@ -22,6 +22,7 @@ from ontokom_kg.types import Progress
 
 FOLDS = 4
 LEAST_FIRST_WEIGHT = 0.1  # a poor scorer is reported as poor, not turned upside down
+PLACED_BONUS = 1  # log-odds for a tiny tree that is all placed, over bare terms; measured on small branches
 
 
 class HeldOut(NamedTuple):
@@ -93,7 +94,9 @@ def without_episodes(usual: Mapping[str, float], index: ConceptIndex, tree: Tree
         kind = scorer_class(name)
         folds = 1 if issubclass(kind, FrozenScorer) else FOLDS
         members[name] = [kind.fit(data, seed * FOLDS + fold) for fold in range(folds)]
-    reported = {name: list(USUAL_WEIGHTS) for name in usual if scorer_class(name).REPORTED}
+    *slopes, constant = USUAL_WEIGHTS
+    weights = [*slopes, constant + PLACED_BONUS * float(tree.placed.mean())]
+    reported = {name: weights for name in usual if scorer_class(name).REPORTED}
     return Ensemble(members, dict(usual), reported)
 
 
