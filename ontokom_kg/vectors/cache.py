@@ -23,7 +23,8 @@ def model_name(model: str, version: int) -> str:
     """For a hub name or a folder. It changes when the folder's files do."""
     if not Path(model).is_dir():
         return f"{model}@{version}"
-    files = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in Path(model).iterdir() if f.is_file()]
+    paths = [*Path(model).iterdir(), *Path(model).glob("[0-9]*_*/*")]  # with its modules, such as 1_Pooling
+    files = [(f.name, f.stat().st_size, f.stat().st_mtime_ns) for f in paths if f.is_file()]
     return f"{model}@{hashlib.sha256(repr(sorted(files)).encode()).hexdigest()[:12]}.{version}"
 
 

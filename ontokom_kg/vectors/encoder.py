@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.vectors.cache import Runtime, VectorCache, model_folder, model_name
+from ontokom_kg.vectors.hub import REVISIONS
 from ontokom_kg.vectors.runtimes import on_gpu, start
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
@@ -18,6 +19,7 @@ LARGER = {  # seven times as slow
     MULTILINGUAL: "sentence-transformers/paraphrase-multilingual-mpnet-base-v2",
 }
 FORMAT = 1  # rises when a runtime's vectors change
+FORMAT_OF_OTHERS = 2  # than the models that we choose: vectors of format 1 may lack their prompt or pooling
 STEP = 2048  # texts between two writes to the cache
 
 
@@ -34,7 +36,7 @@ def open_encoder(name: str, language: str, cache: Path) -> "SentenceEncoder":
 
 class SentenceEncoder:
     def __init__(self, model: str, cache: Path) -> None:
-        self.model, self.name = model, model_name(model, FORMAT)
+        self.model, self.name = model, model_name(model, FORMAT if model in REVISIONS else FORMAT_OF_OTHERS)
         self.folder = model_folder(cache, self.name)
         self.cache = VectorCache(self.folder / "vectors.sqlite")
 

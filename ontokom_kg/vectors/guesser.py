@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ontokom_kg.errors import MissingError
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.vectors.cache import VectorCache, model_folder, model_name
-from ontokom_kg.vectors.runtimes import fetch
+from ontokom_kg.vectors.hub import fetch
 
 ENGLISH = "HuggingFaceTB/SmolLM2-360M"
 FORMAT = 1  # rises when the prompt changes
@@ -23,6 +23,7 @@ PROMPT = """Terms and their broader terms.
 - spaniel is a kind of hunting dog
 - {} is a kind of"""
 MAX_LABEL = 120  # characters
+BFLOAT16 = "avx512_bf16", "amx_bf16"  # features of a processor
 BATCH_TOKENS = 512
 LABELS_STEP, WORDS_STEP = 256, 10_000  # between two writes to the cache
 
@@ -50,7 +51,8 @@ class LanguageModel:
 
         logging.disable_progress_bar()
         folder, gpu = fetch(self.model), torch.cuda.is_available()
-        halves = gpu or torch.ops.mkldnn._is_mkldnn_bf16_supported()  # twice as fast there, and far slower elsewhere
+        features = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch does not tell
+        halves = gpu or any(map(features.get, BFLOAT16))  # twice as fast there, and far slower elsewhere
         try:
             network: Any = AutoModelForCausalLM.from_pretrained(
                 folder, dtype=torch.bfloat16 if halves else torch.float32, attn_implementation="sdpa"

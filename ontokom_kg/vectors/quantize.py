@@ -6,13 +6,13 @@ each token its own scale: it is as fast, closer to the original, and the same in
 
 import json
 import re
-import shutil
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper, save
 from safetensors.numpy import load_file
+from tokenizers import Tokenizer, normalizers
 
 WEIGHT_RANGE = 63  # seven bits, since AVX2 adds pairs of products in sixteen and would saturate with eight
 FIRST_POSITION = {"bert": 0, "mpnet": 2, "roberta": 2, "xlm-roberta": 2}
@@ -39,21 +39,31 @@ def can_compile(model: Path) -> bool:
         and config.get("dtype") != "bfloat16"  # NumPy cannot read it
         and all(module["type"].endswith(("Transformer", "Pooling", "Normalize")) for module in modules)
         and (modes == ["pooling_mode_mean_tokens"] or pooling.get("pooling_mode") == "mean")
+        and pooling.get("include_prompt", True)
     )
 
 
-def compile_bert(model: Path, out: Path, max_tokens: int) -> None:
+def compile_bert(model: Path, out: Path, max_tokens: int, prompt: str) -> None:
     """Write the tokenizer, the table of word pieces, and the graph that puts rows of that table in context."""
     weights = {
         re.sub("|".join(AS_IN_BERT), lambda part: AS_IN_BERT[part[0]], name.removeprefix("bert.")): value.astype("f4")
         for name, value in load_file(model / "model.safetensors").items()
     }
-    shutil.copyfile(model / "tokenizer.json", out / "tokenizer.json")
+    _tokenizer(model, prompt).save(str(out / "tokenizer.json"))
     np.save(out / "pieces.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
     config = json.loads((model / "config.json").read_text())
     positions = weights["embeddings.position_embeddings.weight"][FIRST_POSITION[config["model_type"]] :][:max_tokens]
     np.save(out / "positions.npy", positions + weights.get("embeddings.token_type_embeddings.weight", [0])[0])
     save(_Graph(weights, config, max_tokens).build(), out / "graph.onnx")
+
+
+def _tokenizer(model: Path, prompt: str) -> Tokenizer:
+    """The model's tokenizer, made to put the prompt before each text."""
+    tokenizer = Tokenizer.from_file(str(model / "tokenizer.json"))
+    if prompt:
+        steps = [normalizers.Prepend(prompt), tokenizer.normalizer]
+        tokenizer.normalizer = normalizers.Sequence([step for step in steps if step is not None])
+    return tokenizer
 
 
 class _Graph:

@@ -1,6 +1,7 @@
-"""Fetches a sentence encoder and runs it: compiled to 8 bits when it is like BERT, else by sentence-transformers."""
+"""Runs a sentence encoder: compiled to 8 bits when it is like BERT, else by sentence-transformers."""
 
-import os
+import json
+import re
 import shutil
 from collections.abc import Sequence
 from itertools import groupby
@@ -14,11 +15,14 @@ from numpy.typing import NDArray
 from ontokom_kg.cores import CORES, on_cores
 from ontokom_kg.errors import MissingError
 from ontokom_kg.vectors.cache import Runtime
+from ontokom_kg.vectors.hub import fetch
 
 MAX_TOKENS = 128
 BATCH_TOKENS = 384  # a batch's activations then stay in the processor's cache
 GPU_BATCH = 256  # texts
-MODEL_FILES = ["*.json", "*.txt", "*.model", "model*.safetensors", "*_Dense/*.safetensors"]
+PROMPTS_FILE = "config_sentence_transformers.json"
+SETTINGS = "modules.json", "1_Pooling/config.json", PROMPTS_FILE  # without them, the tokens would just be averaged
+E5 = re.compile(r"\be5-(small|base|large)(?!.*instruct)")  # these name their prompt only in their model cards
 
 
 def start(model: str, compiled: Path) -> Runtime:
@@ -31,14 +35,15 @@ def start(model: str, compiled: Path) -> Runtime:
                 shutil.rmtree(compiled, ignore_errors=True)
         from ontokom_kg.vectors.quantize import can_compile, compile_bert
 
-        folder = fetch(model)
+        folder = fetch(model, SETTINGS)
         try:
+            prompt = prompt_of(model, folder)
             if not can_compile(folder):
-                return _stock(folder)
+                return _stock(folder, prompt)
             with TemporaryDirectory(dir=compiled.parent) as scratch:
                 draft = Path(scratch, "model")
                 draft.mkdir()
-                compile_bert(folder, draft, MAX_TOKENS)
+                compile_bert(folder, draft, MAX_TOKENS, prompt)
                 draft.rename(compiled)
             return _Compiled(compiled)
         except Exception as error:
@@ -48,23 +53,12 @@ def start(model: str, compiled: Path) -> Runtime:
             ) from error
 
 
-def fetch(model: str) -> Path:
-    """The model's folder, downloaded unless it is on this machine."""
-    if Path(model).is_dir():
-        return Path(model)
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
-
-    try:
-        found = [try_to_load_from_cache(model, file) for file in ("config.json", "model.safetensors", "tokenizer.json")]
-        if all(isinstance(file, str) for file in found):
-            return Path(str(found[0])).parent
-        return Path(snapshot_download(model, allow_patterns=MODEL_FILES, ignore_patterns=["onnx/*", "openvino/*"]))
-    except Exception as error:  # the hub's client raises its own types, its HTTP library's and the system's
-        raise MissingError(
-            f"The model {model} is no folder and cannot be downloaded: {str(error).partition(chr(10))[0]} "
-            "Check its name and the network, or copy the model here and name its folder in the config."
-        ) from error
+def prompt_of(model: str, folder: Path) -> str:
+    """What the encoder expects before each text. Labels are compared with labels, so all count as queries."""
+    file = folder / PROMPTS_FILE
+    stated = json.loads(file.read_text("utf-8")) if file.exists() else {}
+    prompt = (stated.get("prompts") or {}).get(stated.get("default_prompt_name") or "query")
+    return prompt or ("query: " if E5.search(model) else "")
 
 
 def on_gpu(model: str) -> Runtime | None:
@@ -73,16 +67,21 @@ def on_gpu(model: str) -> Runtime | None:
         return None
     import torch
 
-    return _stock(fetch(model), "cuda", GPU_BATCH) if torch.cuda.is_available() else None
+    if not torch.cuda.is_available():
+        return None
+    folder = fetch(model, SETTINGS)
+    return _stock(folder, prompt_of(model, folder), "cuda", GPU_BATCH)
 
 
-def _stock(folder: Path, device: str = "cpu", batch: int = 1) -> Runtime:
+def _stock(folder: Path, prompt: str, device: str = "cpu", batch: int = 1) -> Runtime:
     """One text a batch by default, since padding changes the last digits."""
     from sentence_transformers import SentenceTransformer
 
     model = SentenceTransformer(str(folder), device=device, local_files_only=True)
     model.max_seq_length = min(model.max_seq_length or MAX_TOKENS, MAX_TOKENS)
-    return lambda texts: model.encode(list(texts), batch_size=batch, normalize_embeddings=True, show_progress_bar=False)
+    return lambda texts: model.encode(
+        list(texts), prompt=prompt, batch_size=batch, normalize_embeddings=True, show_progress_bar=False
+    )
 
 
 class _Compiled:

@@ -10,9 +10,11 @@ import pytest
 from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError, MissingError
 from ontokom_kg.types import Encoders
+from ontokom_kg.vectors import guesser
+from ontokom_kg.vectors.cache import VectorCache, model_folder
 from ontokom_kg.vectors.choice import chosen_encoder, chosen_guesser
 from ontokom_kg.vectors.encoder import ENGLISH, LARGER, MULTILINGUAL, open_encoder
-from ontokom_kg.vectors.runtimes import fetch
+from ontokom_kg.vectors.hub import REVISIONS, fetch
 
 TEXTS = ["oak", "pine", "", "sports car", "a tree of the beech family that bears acorns", "Éléphant 象", "leaf " * 900]
 
@@ -77,6 +79,53 @@ def test_the_other_architectures_compile_alike(kind, local_model, tmp_path):
     text = "a tall tree of the beech family that bears acorns, and whose hard wood is sawn for ships and floors"
     expected = model(torch.tensor([runtime.tokenizer.encode(text).ids])).last_hidden_state.mean(1).detach().numpy()
     assert np.linalg.norm(runtime([text]) - expected) < 0.05 * np.linalg.norm(expected)
+
+
+def rewrite(file, **settings):
+    file.write_text(json.dumps(json.loads(file.read_text()) | settings))
+
+
+@pytest.mark.parametrize("pooling", ["mean", "cls"])
+def test_a_models_prompt_and_pooling_are_honoured(local_model, tmp_path, pooling):
+    from sentence_transformers import SentenceTransformer
+
+    rewrite(local_model / "config_sentence_transformers.json", prompts={"query": "a question about: "})
+    before = open_encoder(str(local_model), "en", tmp_path).name
+    modes = {"pooling_mode_mean_tokens": pooling == "mean", "pooling_mode_cls_token": pooling == "cls"}
+    rewrite(local_model / "1_Pooling/config.json", **modes)
+    encoder = open_encoder(str(local_model), "en", tmp_path)
+    expected = SentenceTransformer(str(local_model)).encode(["a question about: oak"], normalize_embeddings=True)
+    assert np.sum(encoder.encode(["oak"]) * expected) > 0.98
+    assert encoder.name != before
+
+
+def test_e5_gets_its_prompt_and_none_of_the_vectors_that_were_cached_without_it(tmp_path):
+    e5 = "intfloat/e5-small-v2"
+    stale = VectorCache(model_folder(tmp_path, f"{e5}@1") / "vectors.sqlite")
+    stale.vectors(["oak"], lambda _: np.ones((1, 384), np.float32), step=1)
+    encoder = open_encoder(e5, "en", tmp_path)
+    assert np.array_equal(encoder.encode(["pine", "oak"])[1], open_encoder(e5, "en", tmp_path).encode(["oak"])[0])
+    assert encoder.encode(["oak"]).std() > 0
+    assert encoder.runtime.tokenizer.encode("oak").tokens == ["[CLS]", "query", ":", "oak", "[SEP]"]
+
+
+def test_a_model_that_was_cached_without_its_pooling_is_completed_or_refused(tmp_path):
+    snapshot = tmp_path / f"models--{ENGLISH.replace('/', '--')}" / "snapshots" / REVISIONS[ENGLISH]
+    shutil.copytree(fetch(ENGLISH), snapshot, ignore=shutil.ignore_patterns("modules.json", "1_Pooling"))
+    script = f"from ontokom_kg.vectors import hub, runtimes; hub.fetch({ENGLISH!r}, runtimes.SETTINGS)"
+
+    def fetched(**environment):
+        environment = os.environ | {"HF_HUB_CACHE": str(tmp_path)} | environment
+        return subprocess.run([sys.executable, "-c", script], env=environment, capture_output=True, text=True)
+
+    assert "cannot be downloaded" in fetched(HF_HUB_OFFLINE="1").stderr
+    assert fetched().returncode == 0 and (snapshot / "1_Pooling/config.json").exists()
+
+
+def test_our_own_choices_are_pinned_and_keep_their_caches(tmp_path):
+    assert set(REVISIONS) == {*LARGER, *LARGER.values(), guesser.ENGLISH}
+    assert fetch(ENGLISH).name == REVISIONS[ENGLISH]
+    assert open_encoder("auto", "en", tmp_path).name == f"{ENGLISH}@1"
 
 
 def test_high_effort_adds_larger_models_unless_an_encoder_is_named(tmp_path):

@@ -4,7 +4,7 @@ import pytest
 from ontokom_kg import Project
 from ontokom_kg.errors import MissingError
 from ontokom_kg.vectors import guesser
-from ontokom_kg.vectors.runtimes import fetch
+from ontokom_kg.vectors.hub import fetch
 
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 
