@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 PORT ?= 3030
+export TORCH ?= cpu
 
 .PHONY: demo test lint fuseki servers
 
@@ -28,11 +29,11 @@ servers: .venv/ready
 	-[ -d build/virtuoso ] || command -v virtuoso-t || micromamba create -q -y -p ./build/virtuoso -c conda-forge virtuoso-opensource
 	PATH="$$PATH:$(CURDIR)/build/oxigraph/bin:$(CURDIR)/build/virtuoso/bin" $(BIN)/python -m benchmarks.servers $(ARGS)
 
-# uv installs the same packages as pip, in a fraction of the time.
+# TORCH=auto takes the build of torch for this machine's GPU, in place of the small one.
 .venv/ready: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet uv
-	$(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --editable ".[dev]"
+	$(BIN)/pip install --quiet "uv>=0.10"
+	UV=$(BIN)/uv docker/install.sh --quiet --compile-bytecode --python $(BIN)/python --editable ".[dev]"
 	touch $@
 
 %/lib: %/pom.xml

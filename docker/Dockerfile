@@ -13,8 +13,12 @@ WORKDIR /store
 ENTRYPOINT ["/fuseki/fuseki.sh"]
 
 FROM python:3.11-slim AS daemon
+# Java is for `validate --reason`.
+RUN apt-get update && apt-get install -y --no-install-recommends default-jre-headless && rm -rf /var/lib/apt/lists/* \
+    && useradd --system --create-home --home-dir /project ontokom
 COPY . /source
-RUN pip install --no-cache-dir /source && useradd --system --create-home --home-dir /project ontokom
+RUN pip install --no-cache-dir "uv>=0.10" && /source/docker/install.sh --system --no-cache --compile-bytecode /source \
+    && pip uninstall --yes uv
 USER ontokom
 WORKDIR /project
 ENTRYPOINT ["/source/docker/daemon.sh"]
