@@ -320,3 +320,42 @@ def test_a_remark_beside_a_workbooks_table_and_a_code_after_the_term_are_named_a
     listed = read_book(tmp_path, a=[["term", "language", "colour code"], ["chêne", "French", "#0a0", None, "check"]])
     assert listed.entries[0].texts == [("label", "chêne", "fr")]
     assert listed.notes == ["book.xlsx: did not read the columns colour code, number 5."]
+
+
+@pytest.mark.parametrize("heading", ["USE", "use", "Use instead"])
+def test_a_row_that_says_use_gives_a_synonym_and_no_term(tmp_path, heading):
+    listed = read(tmp_path, f"term,{heading},BT\nlorry,truck,\ntruck,,\nvan,van,lorry\n")
+    assert tree(listed) == [("truck",), ("van", "truck")]
+    assert listed.entries[0].values(Role.SYNONYM) == ["lorry"]
+
+
+def test_a_term_to_use_must_be_in_the_list(tmp_path):
+    with pytest.raises(InputError, match='row 2 says to USE "truck"'):
+        read(tmp_path, "term,USE\nlorry,truck\n")
+
+
+def test_a_column_that_says_what_things_are_for_is_not_read(tmp_path):
+    listed = read(tmp_path, "term,Use\nsaw,cutting wood\nawl,\n")
+    assert (tree(listed), listed.notes) == ([("saw",), ("awl",)], ["terms.csv: did not read the columns Use."])
+
+
+@pytest.mark.parametrize("title", ["New terms for March\n\n", "Trees that we lack:\n", "# Trees\n"])
+def test_a_title_above_a_bare_list_is_no_term(tmp_path, title):
+    listed = read(tmp_path, f"{title}rowan\nred oak\n", "terms.txt")
+    assert (tree(listed), listed.notes) == ([("rowan",), ("red oak",)], ["terms.txt: found no term in the rows 1."])
+
+
+def test_a_line_that_may_be_a_title_is_refused(tmp_path):
+    with pytest.raises(InputError, match="stands apart like a title"):
+        read(tmp_path, "Trees of the north\n\nrowan\nred oak\n", "terms.txt")
+
+
+@pytest.mark.parametrize("text", ["red oak\n\nash\nelm", "red pin oak\n\nash\n\nelm", "red pin oak\n\n  ash\n  elm"])
+def test_an_empty_line_alone_makes_no_title(tmp_path, text):
+    assert len(read(tmp_path, text, "terms.txt").entries) == 3
+
+
+def test_an_individual_of_a_robot_template_is_no_term(tmp_path):
+    rows = "EX:1,saw,class,\nEX:2,my saw,EX:1,\nEX:3,your saw,saw,\nEX:4,bow saw,,saw\nEX:5,awl,owl:Class,\n"
+    listed = read(tmp_path, f"Id,Name,Kind,Parent\nID,LABEL,TYPE,SC %\n{rows}")
+    assert tree(listed) == [("saw",), ("bow saw", "saw"), ("awl",)]

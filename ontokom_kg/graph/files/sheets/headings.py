@@ -11,6 +11,7 @@ from ontokom_kg.graph.files.sheets.cells import HEADER_ROWS, Row
 class Role(StrEnum):
     LABEL = "label"
     SYNONYM = "synonym"
+    USE = "use"  # the term of which the row's is only a synonym
     DEFINITION = "definition"
     SCOPE_NOTE = "scope note"
     NOTATION = "notation"
@@ -53,6 +54,7 @@ SPELLINGS = {  # of several columns for the label or the definition, the one spe
     "(is)?(deprecated|obsolete|retired)": Role.DEPRECATED,
     f"({THING}|full)?path": Role.PATH,
     "type": Role.TYPE,
+    "use(instead|term)?": Role.USE,
     "(pref(erred)?label|label|term|definition)?lang(uage)?(code|tag)?": Role.LANGUAGE,
 }
 # Where no heading says outright that it holds the label or the code, the first that fits one of these does.
@@ -136,18 +138,18 @@ def _stands_apart(rows: list[Row], header: Header) -> bool:
     return not above or (len(above) < NEARBY and row.number > above[-1].number + 1)
 
 
-def _is_robot(cells: list[str]) -> bool:
+def is_robot(cells: list[str]) -> bool:
     return ("ID" in cells or "LABEL" in cells) and any(" " in cell and ROBOT.fullmatch(cell) for cell in cells)
 
 
 def _is_for_programs(cells: list[str]) -> bool:
     has_property = any(NAMESPACE.match(cell) and _parts(cell)[0] in ("preflabel", "label") for cell in cells)
     has_key = any(column and column.role is Role.IDENTIFIER for column in map(_column, cells))
-    return _is_robot(cells) or cells[:2] == ["ID", "LABEL"] or (has_property and has_key)
+    return is_robot(cells) or cells[:2] == ["ID", "LABEL"] or (has_property and has_key)
 
 
 def _columns(cells: list[str], body: list[Row]) -> dict[int, Column]:
-    if _is_robot(cells):
+    if is_robot(cells):
         cells = list(map(_from_robot, cells))
     names = [_parts(cell)[0] for cell in cells]
     columns = {at: column for at, cell in enumerate(cells) if (column := _column(cell))} | _levels(cells, body)

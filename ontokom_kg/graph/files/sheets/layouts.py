@@ -8,13 +8,16 @@ from itertools import pairwise
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.sheets.cells import Grid, Row, check_width, one_line
 from ontokom_kg.graph.files.sheets.entries import PATH_STEP, Entry, Text, bare, is_global, names_in
-from ontokom_kg.graph.files.sheets.headings import LANGUAGE_TAG, LANGUAGES, TEXTS, Column, Header, Role
+from ontokom_kg.graph.files.sheets.headings import LANGUAGE_TAG, LANGUAGES, TEXTS, Column, Header, Role, is_robot
 
 NO_VALUE = ("n/a", "#n/a", "null", "-", "–", "—")
 FAILED_FORMULA = re.compile(r"#(REF!|VALUE!|NAME\?|DIV/0!|NUM!|N/A)")
 RETIRED = re.compile("deprecated|obsolete|retired|withdrawn|superseded|inactive|invalid|deleted|rejected", re.I)
 YES = ("true", "yes", "y", "x", "1", "wahr", "vrai")
 NO_CONCEPT = re.compile(r"\w+:(\w*Collection|ConceptScheme|\w*Property|\w*Individual|Ontology)|\w+ property|individual")
+A_CLASS = re.compile(r"(.*[:#])?(class|concept)>?|", re.IGNORECASE)  # any other TYPE in ROBOT is an individual's class
+TITLE_WORD = re.compile(r"\b(terms|terminology|keywords|concepts|list|glossary|vocabulary|thesaurus|requests)\b", re.I)
+TITLE_LENGTH = 3  # words, from which a line that stands apart may be a title
 COLLECTIONS = re.compile(r"collection (iri|uri)\W*", re.IGNORECASE)  # VocExcel's heading of a table of groups
 CLASS_TYPE = "CLASS_TYPE"  # ROBOT's column that says whether `C %` is a parent, an equivalent or a disjoint class
 BULLET = re.compile(r"^[-*+•] ")
@@ -30,6 +33,7 @@ class Record:
     entry: Entry
     parents: list[str] = field(default_factory=list)
     children: list[str] = field(default_factory=list)
+    use: str = ""
 
 
 class Table:
@@ -48,6 +52,7 @@ class Table:
         if header:
             check_width(grid, self.header, (row for row in self.rows if row.filled[-1] not in self.stairs))
         self._find_keys()
+        self._drop_purposes()
 
     def records(self) -> list[Record]:
         self._split_paths()
@@ -91,19 +96,54 @@ class Table:
         """Leaves out repeated headers, a template's help and spare rows, and what is declared to be no concept."""
         rows = [row for row in self.rows if row.cells != self.header.cells or len(row.filled) == 1]
         end = next((at for at, row in enumerate(rows) if COLLECTIONS.fullmatch(row.cell(0))), len(rows))
-        types = self._at(Role.TYPE)
+        has_title = not self.header.cells and self._has_title()
         telling = [at for at, c in self.columns.items() if c.role in (*TEXTS, *LINKS) and c.role is not Role.NOTATION]
         keys = [at for at in self._at(Role.IDENTIFIER) if rows and is_global(bare(rows[end - 1].cell(at)))]
         self.rows = []
         for position, row in enumerate(rows[:end]):
             is_help = position < 2 and any(len(bare(row.cell(at)).split()) > 2 for at in keys)
             is_spare = len(row.filled) == 1 and row.filled[0] not in telling and self.header.cell(row.filled[0])
-            is_remark = position == 0 and row.cell(0).startswith("# ") and not self.header.cells
-            if not (is_help or is_spare or is_remark or any(NO_CONCEPT.fullmatch(row.cell(at)) for at in types)):
+            if not (is_help or is_spare or (position == 0 and has_title) or self._is_no_concept(row)):
                 self.rows.append(row)
         if left := sorted({row.number for row in rows} - {row.number for row in self.rows}):
             numbers = ", ".join(map(str, left[:10])) + (f" and {len(left) - 10} more" if left[10:] else "")
             self.notes.append(f"{self.grid.name}: found no term in the rows {numbers}.")
+
+    def _is_no_concept(self, row: Row) -> bool:
+        kinds = [row.cell(at) for at in self._at(Role.TYPE)]
+        if kinds and is_robot(self.header.cells):
+            return not all(map(A_CLASS.fullmatch, kinds))
+        return any(map(NO_CONCEPT.fullmatch, kinds))
+
+    def _has_title(self) -> bool:
+        """Whether the first line of a list without a header is no term."""
+        if self.rows and self.rows[0].cell(0).startswith("# "):
+            return True
+        if len(self.rows) < 2 or len(self.rows[0].filled) > 1:
+            return False
+        first, second = self.rows[:2]
+        at = first.filled[0]
+        if second.filled != [at] or second.indents[at] > first.indents[at]:
+            return False  # the top of an outline
+        line, gaps = first.cells[at], [row for row, below in pairwise(self.rows) if below.number > row.number + 1]
+        if line.endswith(":") and not any(row.cell(at).endswith(":") for row in self.rows[1:]):
+            return True
+        if first in gaps and TITLE_WORD.search(line):
+            return True
+        if gaps == [first] and len(line.split()) >= TITLE_LENGTH:
+            raise InputError(
+                f'{self.grid.place(first)}, "{line}", stands apart like a title. If it is one, delete it. '
+                "If it is a term, delete the empty line below it."
+            )
+        return False
+
+    def _drop_purposes(self) -> None:
+        """A column "Use" that names no term of the list says what things are for. A thesaurus writes "USE"."""
+        for at in self._at(Role.USE):
+            labels = {row.cell(label) for row in self.rows for label in self._at(Role.LABEL)} - {""}
+            named = (name for row in self.rows for name in names_in(row.cell(at), labels.__contains__))
+            if self.header.cell(at) in ("use", "Use") and labels.isdisjoint(named):
+                del self.columns[at]
 
     def _stairs(self) -> list[int]:
         """The columns over which the label moves to the right as the tree goes down. They share one heading."""
@@ -151,7 +191,7 @@ class Table:
         return columns | dict(zip(codes, (Column(Role.NOTATION), Column(Role.PARENT)), strict=False))
 
     def _record(self, row: Row, columns: dict[int, Column]) -> Record:
-        entry, links = Entry(self.grid.place(row)), {role: list[str]() for role in LINKS}
+        entry, links, use = Entry(self.grid.place(row)), {role: list[str]() for role in LINKS}, ""
         for at, column in columns.items():
             if not (cell := row.cell(at) if column.role is Role.LABEL else _value(row, at)):
                 continue
@@ -163,13 +203,15 @@ class Table:
                 entry.texts = list(dict.fromkeys([*entry.texts, *texts]))
             elif column.role in LINKS:
                 links[column.role] += map(str.strip, cell.split(column.separator)) if column.separator else [cell]
+            elif column.role is Role.USE:
+                use = cell
             elif column.role is Role.IDENTIFIER:
                 entry.identifier = bare(one_line(cell))
             elif column.role in (Role.STATUS, Role.DEPRECATED):
                 entry.retired |= bool(RETIRED.match(cell)) or (column.role is Role.DEPRECATED and cell.lower() in YES)
         if not (entry.label or is_global(entry.identifier)):
             raise InputError(f"{entry.place} has no term. Fill it in, or delete the row.")
-        return Record(entry, links[Role.PARENT] or links[Role.PARENT_LABEL], links[Role.CHILD])
+        return Record(entry, links[Role.PARENT] or links[Role.PARENT_LABEL], links[Role.CHILD], use)
 
     def _language(self, row: Row, position: int) -> str:
         """The language that the row gives a text: in the column after it, or else in its first such column."""

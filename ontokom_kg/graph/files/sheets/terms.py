@@ -34,7 +34,7 @@ def read_terms(path: Path, encoding: str = "") -> TermList:
         record.entry.identifier = _expanded(record.entry.identifier, prefixes)
     entries = _merged(records)
     _link(records, entries, prefixes)
-    return TermList(entries, notes)
+    return TermList(_preferred(records, entries), notes)
 
 
 def _tables(path: Path, grids: list[Grid]) -> tuple[list[Table], list[str]]:
@@ -201,3 +201,30 @@ def _link(records: list[Record], entries: list[Entry], prefixes: dict[str, str])
                 child.add_parent(record.entry)
             else:
                 record.entry.children.append(child)
+
+
+def _preferred(records: list[Record], entries: list[Entry]) -> list[Entry]:
+    """The entries without those that say USE another term. That one gets their names, and their children."""
+    pointing = [record for record in records if record.use not in ("", record.entry.label)]
+    if not pointing:
+        return entries
+    heirs: dict[Entry | Outside, list[Entry]] = {record.entry: [] for record in pointing}
+    entries = [entry for entry in entries if entry not in heirs]
+    index = _index(entries, Role.IDENTIFIER) | _index(entries, Role.NOTATION) | _index(entries, Role.LABEL)
+    for record in pointing:
+        old = record.entry
+        for name in names_in(record.use, index.__contains__):
+            if len(index.get(name, ())) != 1:
+                raise InputError(
+                    f'{old.place} says to USE "{name}", which is not one term of the list. Give that term one row '
+                    "of its own. If the column means something else, give it another heading."
+                )
+            heirs[old].append(heir := index[name][0])
+            names = (text for text in old.texts if text.role in (Role.LABEL, Role.SYNONYM))
+            heir.texts += [text._replace(role=Role.SYNONYM) for text in names]
+    for entry in entries:
+        parents, entry.parents = entry.parents, []
+        for parent in parents:
+            for preferred in heirs.get(parent, [parent]):
+                entry.add_parent(preferred)
+    return entries

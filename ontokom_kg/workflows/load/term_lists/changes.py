@@ -11,6 +11,7 @@ from ontokom_kg.graph.names import RDF, digest, folded, local_name, mint, spelli
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.write.change import Change
+from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.load.term_lists import language
 from ontokom_kg.workflows.load.term_lists.identifiers import Prefixes, expander
 from ontokom_kg.workflows.load.term_lists.links import typed_links
@@ -149,6 +150,11 @@ class _Plan:
             self.notes.append(
                 f'{entry.place}: the vocabulary already has "{label}", as {catalogue.described(iri)}. Not added.'
             )
+            if lacking := [name for name in entry.values(Role.SYNONYM) if iri not in dict(catalogue.look_alikes(name))]:
+                self.notes.append(
+                    f'{entry.place}: "{label}" did not get the synonyms {wording.some_of(lacking)}. '
+                    "To add one, list it as a term of its own, and merge it."
+                )
             return iri
         if wanted and self._owner(wanted) != iri:
             if iri in self._given or not iri.startswith(mint(self.now.config.namespace, catalogue.label(iri))):
