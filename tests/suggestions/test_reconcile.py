@@ -173,3 +173,26 @@ def test_a_term_that_an_editor_has_entered_too_is_adopted_with_its_decision(van,
     van.enrich()
     assert van.why("big tipper").summary["path"] == "vehicle > truck > Tipper > big tipper"
     assert not any("concept:tipper" in str(term) for triple in stored(van).links for term in triple)
+
+
+def test_decisions_follow_a_concept_to_its_new_iri_and_back(van, tmp_path):
+    van.review_reject("van", "truck")
+    van.review_accept("van", "car")
+    van.load(turtle(tmp_path, VEHICLES.replace(":van ", ":c1 ").replace(":car", ":c2")))
+    assert links_in(stored(van).links) == {(EX + "c1", EX + "c2")}
+    assert {row["parent_label"]: row["status"] for row in van.why("van")} == {"truck": "rejected", "car": "accepted"}
+    van.undo("last")
+    assert (parents(van), statuses(van)) == ({"car"}, {"truck": "rejected", "car": "accepted"})
+
+
+def test_apply_follows_a_new_iri_in_a_file_that_was_not_loaded_yet(van, tmp_path):
+    van.review_accept("van", "car")
+    master = turtle(tmp_path, VEHICLES.replace(":car", ":c2"))
+    assert [(row["concept"], row["target"]) for row in van.apply(master)] == [(EX + "van", EX + "c2")]
+
+
+def test_decisions_do_not_follow_to_a_homonym(van, tmp_path):
+    van.review_accept("van", "car")
+    homonym = VEHICLES.replace(", :car", "").replace(":car", ":c2") + ":bus skos:narrower :c2 ."
+    van.load(turtle(tmp_path, homonym))
+    assert parents(van) == set()

@@ -1,10 +1,11 @@
-"""Finds our terms in a master that now has them, and carries their records over to the IRIs that they have there."""
+"""Carries records over to new IRIs: those of our terms that the master now has, and of concepts that it has renamed."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from difflib import SequenceMatcher
 
 from ontokom_kg.graph.names import DESIGNATIONS, LABELS, folded, mint, spelling
+from ontokom_kg.graph.read.links import grouped
 from ontokom_kg.store.terms import Literal
 from ontokom_kg.suggestions.kinds import effect_of, kind_of
 from ontokom_kg.suggestions.queueing import unqueued
@@ -30,6 +31,27 @@ def adopt_terms(transaction: Transaction) -> None:
     merges = [Suggestion(*pair, kind="merge", source=ADOPTION, evidence=evidence) for pair in sorted(doubted.items())]
     for merge in unqueued(transaction.now, merges):
         transaction.put(merge)
+
+
+def follow_identifiers(transaction: Transaction) -> None:
+    """Where this run's edit has given a concept another IRI, its records go on under that one."""
+    before, now = transaction.before, transaction.now
+    gone = before.concepts.keys() - now.concepts.keys() - before.ledger.terms.keys()
+    if not gone:
+        return
+    new = now.concepts.keys() - before.concepts.keys() - now.ledger.terms.keys()
+    olds = grouped((before.label(iri), iri) for iri in gone)
+    names = {}
+    for label, iris in grouped((now.label(iri), iri) for iri in new).items():
+        if len(iris) == len(olds.get(label, ())) == 1:
+            (old,), (iri,) = olds[label], iris
+            # A homonym is defined differently, or lies elsewhere.
+            definitions = {before.concepts[old].definition, now.concepts[iri].definition} - {""}
+            was_under = set(map(before.label, before.own.parents.get(old, ())))
+            is_under = set(map(now.label, now.own.parents.get(iri, ())))
+            if len(definitions) < 2 and (not was_under or not is_under or was_under & is_under):
+                names[old] = iri
+    _replace(transaction, {}, names)
 
 
 def displaced(now: Snapshot) -> dict[str, str]:
@@ -60,7 +82,8 @@ def rename(transaction: Transaction, records: Iterable[Suggestion], names: Mappi
             transaction.drop(old)
     for old in records:
         concept, target, former = (names.get(iri, iri) for iri in (old.concept, old.target, old.old))
-        new = old._replace(concept=concept, target=target, old=former, iri="")
+        beside = tuple(sorted(names.get(iri, iri) for iri in old.beside))
+        new = old._replace(concept=concept, target=target, old=former, beside=beside, iri="")
         rival = transaction.now.ledger.same(new)
         is_empty = bool(target) and target in (concept, former)
         # A merge is not lost to a verdict on another pair, as its term would be lost with it.
@@ -82,7 +105,7 @@ def _give_way(transaction: Transaction, iri: str, label: str) -> None:
 
 def _replace(transaction: Transaction, terms: Mapping[str, Term | None], names: Mapping[str, str]) -> None:
     records = transaction.now.ledger if names else ()
-    moving = [s for s in records if not names.keys().isdisjoint((s.concept, s.target, s.old))]
+    moving = [s for s in records if not names.keys().isdisjoint((s.concept, s.target, s.old, *s.beside))]
     for suggestion in moving:  # first, so that the vocabulary is read anew without their links
         transaction.drop(suggestion)
     transaction.replace_terms(terms)

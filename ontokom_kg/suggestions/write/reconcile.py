@@ -7,7 +7,7 @@ from ontokom_kg.suggestions.journal import journal_of
 from ontokom_kg.suggestions.kinds import kind_of, question_of
 from ontokom_kg.suggestions.record import Status, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.suggestions.write.adoption import adopt_terms
+from ontokom_kg.suggestions.write.adoption import adopt_terms, follow_identifiers
 from ontokom_kg.suggestions.write.change import minted
 from ontokom_kg.suggestions.write.leftovers import follow_texts, keep_merged_texts
 from ontokom_kg.suggestions.write.transaction import Transaction
@@ -16,6 +16,7 @@ from ontokom_kg.types import Concept
 
 def reconcile(transaction: Transaction) -> None:
     adopt_terms(transaction)
+    follow_identifiers(transaction)
     for suggestion in list(transaction.now.ledger):
         _adopt(transaction, suggestion)
     follow_texts(transaction)
