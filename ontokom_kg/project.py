@@ -139,13 +139,11 @@ class Project:
         if (concept is None) == (above is None):
             raise InputError("Name a concept, or give --above a confidence, but not both.")
         with self._open(**settings) as workspace:
+            if concept is None:
+                return decisions.accept_above(workspace, above or 0, dry_run)
             now = workspace.read()
-            if concept is not None:
-                made = [decisions.accepting(now, now.find(concept), [now.find(parent) for parent in parents])]
-            else:
-                made = decisions.above(now, above or 0)
-            table = decisions.decide(workspace, now, made, workspace.person, dry_run)[0]
-            return table if concept is None else decisions.checked(table)
+            made = decisions.accepting(now, now.find(concept), [now.find(parent) for parent in parents])
+            return decisions.checked(decisions.decide(workspace, now, [made], workspace.person, dry_run)[0])
 
     def review_reject(self, concept: str, *parents: str, **settings: Any) -> Table:
         """Reject the parents named. With none, withdraw the concept's links of ours, or else reject all suggestions."""

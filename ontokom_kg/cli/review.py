@@ -38,12 +38,13 @@ def accept(names: tuple[str, ...], above: float | None, yes: bool, reviewer: str
     """Accept a concept's first suggestion, or any parents that you name."""
     if above is not None and not yes:
         with project() as it:
-            count = it.review_accept(*names, above=above, dry_run=True).summary["accepted"]
+            trial = it.review_accept(*names, above=above, dry_run=True)
+        count = trial.summary["accepted"]
         question = f"{count:,} first suggestions have a confidence of at least {above:g}."
         if count and not sys.stdin.isatty():
             raise click.UsageError(f"{question} Add --yes to accept them.")
         if not count or not click.confirm(f"{question} Accept them?", err=True):
-            say("Nothing was accepted.")
+            say(" ".join(["Nothing was accepted.", *trial.notes]))
             return
     with project() as it:
         table = it.review_accept(*names, above=above, reviewer=reviewer)

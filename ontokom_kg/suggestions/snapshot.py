@@ -104,7 +104,7 @@ class Snapshot(Vocabulary):
         return False
 
     def stamp(self, concept: str) -> str:
-        """Changes when someone moves, retires, deletes or decides on the concept."""
+        """Changes when someone moves, retires, deletes or decides on the concept. The second part is its label's."""
 
         def first(iri: str) -> str:
             """A term is still the same under its final identifier."""
@@ -113,7 +113,8 @@ class Snapshot(Vocabulary):
         decided = [f"{first(s.target)} {s.status} {s.decided_in}" for s in self.ledger.of(concept) if s.decided_in]
         parents = map(first, self.links.parents.get(concept, ()))
         marks = self.is_live(concept), concept in self.tops, concept in self.placed, concept in self.own.children
-        return "v" + digest(str(marks), *sorted(decided), *sorted(parents), size=8)
+        state = digest(str(marks), *sorted(decided), *sorted(parents), size=8)
+        return f"v{state}-{digest(self.label(concept), size=8)}"
 
     def find_recorded(self, name: str) -> str:
         """As `find`, but also a concept that is gone, and that our records still name."""

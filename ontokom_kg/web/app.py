@@ -12,7 +12,7 @@ from ontokom_kg.graph.read.states import standing
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.web import access, hierarchy
 from ontokom_kg.web.desk import Desk
-from ontokom_kg.web.messages import counted
+from ontokom_kg.web.messages import counted, for_page
 from ontokom_kg.web.pages import changes, concept, runs, sparql, terms, tree
 from ontokom_kg.web.review import bulk, deciding, page
 from ontokom_kg.workflows import wording
@@ -27,7 +27,7 @@ def create_app(desk: Desk, registry: CollectorRegistry) -> Flask:
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, SESSION_COOKIE_SAMESITE="Lax")
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(hierarchy=hierarchy, wording=wording, kind_of=kind_of, standing_of=standing)
-    app.jinja_env.filters.update(counted=counted, number="{:,}".format, percent="{:.0%}".format)
+    app.jinja_env.filters.update(counted=counted, for_page=for_page, number="{:,}".format, percent="{:.0%}".format)
     app.before_request(access.check)
     app.after_request(access.harden)
     app.context_processor(lambda: {"reviewer": access.reviewer(), "problem": desk.problem})
@@ -47,7 +47,7 @@ def create_app(desk: Desk, registry: CollectorRegistry) -> Flask:
     @app.errorhandler(HTTPException)
     def failure(error: Any) -> Any:
         code = getattr(error, "code", 503 if isinstance(error, StoreError) else 400)
-        message = getattr(error, "description", str(error))
+        message = getattr(error, "description", for_page(str(error)))
         if code == 413:
             message = f"That is more than the limit of {(request.max_content_length or 0) // 2**20} MiB."
         if request.path == "/sparql" or code == 403 or "text/html" not in request.accept_mimetypes.values():

@@ -11,9 +11,30 @@ from ontokom_kg.workflows.undo import undo
 
 LONGEST = 400  # characters
 MOST = 4  # messages
+# What a message advises in the terminal, and its counterpart on the page.
+ADVICE = {
+    "`ontokom review move`": "a move",
+    "`ontokom review reject`": "The key R",
+    "`ontokom review accept`": "Accepting it in the review",
+    "with `ontokom review`": "in the review",
+    "`ontokom status`": "Runs",
+    "`ontokom scan`": "Tree",
+    "`ontokom why`": "Its own page",
+    "give --language ": "head its column term@",
+    ", or name its own, as in --encoding cp1252": "",
+    "with --concept": "in the box beside it",
+}
+
+
+def for_page(message: str) -> str:
+    """The message with advice that a reviewer can follow without a terminal."""
+    for command, counterpart in ADVICE.items():
+        message = message.replace(command, counterpart)
+    return message
 
 
 def say(message: str, category: str = "message") -> None:
+    message = for_page(message)
     flash(message if len(message) <= LONGEST else f"{message[:LONGEST]}…", category)
 
 

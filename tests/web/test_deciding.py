@@ -49,9 +49,9 @@ def test_a_concept_that_was_renamed_needs_another_look(queued):
     with browsing(queued) as client:
         form = form_of(client, EX + "x")
         rename(queued, "x", r"two\nlines")
-        assert 'Nothing was written. "x" has been renamed "two lines"' in text(client, "/decide", **form)
+        assert 'it has been renamed "two lines"' in text(client, "/decide", **form)
         assert our_links(queued) == set()
-        text(client, "/decide", **form | {"label": "two\r\nlines"})
+        text(client, "/decide", **form_of(client, EX + "x"))
     assert our_links(queued) == {("x", "a")}
 
 
@@ -103,3 +103,10 @@ def test_no_key_accepts_what_was_not_meant(queued, reviewer):
         me.keys("ArrowDown", "ArrowDown", "i")
         me.press("Enter", then="z")
     assert our_links(queued) == {("x", "b"), ("x", "c"), ("y", "b")}
+
+
+def test_the_page_gives_no_advice_for_the_terminal(queued):
+    queued.review_reject("x", "a")
+    with browsing(queued) as client:
+        answer = text(client, "/terms", text="term,parent\nx,a\n")
+    assert "Accepting it in the review makes it" in answer and "ontokom review" not in answer

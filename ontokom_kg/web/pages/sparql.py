@@ -10,6 +10,7 @@ from ontokom_kg.errors import OntokomError, StoreError
 from ontokom_kg.store import Answer, Graphs, bounded
 from ontokom_kg.store.terms import is_valid
 from ontokom_kg.web.desk import desk
+from ontokom_kg.web.messages import for_page
 from ontokom_kg.workflows import query
 from ontokom_kg.workspace import Workspace
 
@@ -54,7 +55,7 @@ def box() -> str:
             except (ValueError, SyntaxError):
                 raise StoreError("The store cut its answer short. Narrow the query.") from None
     except OntokomError as error:
-        failure = str(error).replace("with --concept", "in the box beside it")
+        failure = for_page(str(error))
     shown = {"text": text or EXAMPLE, "concept": concept, "table": table, "failure": failure}
     public = desk().workspace.config.public_url
     address = f"{public.rstrip('/')}/sparql" if public else url_for(".endpoint", _external=True)

@@ -72,10 +72,6 @@ def write(decisions: Sequence[Decision], success: str) -> bool:
 
 def _decisions(now: Snapshot, concept: str) -> list[Decision]:
     """The decision on the concept, and one for each child that is to move under it."""
-    label = now.label(concept)
-    seen_as = request.form.get("label", label)
-    if concept in now.concepts and seen_as.split() != label.split():  # a browser rewrites line ends
-        raise InputError(f'"{seen_as}" has been renamed "{label}". Look at it again.')
     offered, standing, ticked, pressed, children = (
         list(map(Choice.read, request.form.getlist(name)))
         for name in ("offered", "standing", "ticked", "choice", "child")

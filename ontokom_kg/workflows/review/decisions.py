@@ -75,18 +75,22 @@ def describing(now: Snapshot, concept: str, reject: bool) -> Decision:
     return Decision(concept, now.stamp(concept), accept=[] if reject else texts, reject=texts if reject else [])
 
 
-def above(now: Snapshot, confidence: float) -> list[Decision]:
+def accept_above(workspace: Workspace, confidence: float, dry_run: bool) -> Table:
     """Accepts each first suggestion that reaches the confidence. One that is held back needs a look of its own."""
     if not 0 <= confidence <= 1:
         raise InputError(f"The confidence is {confidence}. Give one from 0 to 1.")
+    now = workspace.read()
     places = ([s for s in choices(now, concept) if question_of(s) == PLACE] for concept in waiting(now))
     firsts = (s for offered in places for s in offered[:1] if kind_of(s).is_routine and not now.holds(s))
-    return [
-        Decision(s.concept, now.stamp(s.concept), accept=[s], above=confidence)
-        for s in firsts
-        if not s.source  # a seed has no measured confidence
-        if s.confidence >= confidence and is_unhindered(s) and not now.was_overruled(s.concept)
-    ]
+    sure = [s for s in firsts if not s.source and s.confidence >= confidence]  # a seed has no measured confidence
+    left = {s.concept for s in sure if not is_unhindered(s) or now.was_overruled(s.concept)}
+    made = [Decision(s.concept, now.stamp(s.concept), [s], above=confidence) for s in sure if s.concept not in left]
+    table = decide(workspace, now, made, workspace.person, dry_run)[0]
+    if not left:
+        return table
+    labels = wording.some_of([now.label(concept) for concept in left])
+    note = f"These reach the confidence, but were held or taken back, so accept each by name: {labels}."
+    return replace(table, notes=[*table.notes, note])
 
 
 def decide(
@@ -133,8 +137,12 @@ def checked(table: Table) -> Table:
 
 def _refusal(now: Snapshot, decision: Decision) -> str:
     concept = decision.concept
-    if now.stamp(concept) != decision.seen:
+    state, _, label = now.stamp(concept).partition("-")
+    seen_state, _, seen_label = decision.seen.partition("-")
+    if state != seen_state:
         return wording.who_changed(now, concept)
+    if seen_label not in ("", label):  # a sheet from the first release has no such part
+        return f'it has been renamed "{now.label(concept)}" meanwhile'
     new_places = [s for s in decision.accept if kind_of(s).settles and not (s.returned or now.holds(s))]
     is_placed = bool(now.own.parents.get(concept)) and concept not in now.loose
     if new_places and is_placed and standing(now, concept).state not in OPEN:

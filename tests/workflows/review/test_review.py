@@ -120,6 +120,13 @@ def test_accepting_in_bulk_shows_the_count_first_and_is_no_evidence_on_calibrati
         assert (it.read().links.parents[EX + "x"], survey(it, it.read()).hierarchy.verdicts) == ({EX + "a"}, [])
 
 
+def test_a_bulk_acceptance_names_what_it_leaves(queued):
+    link(queued, ("x", "a"))
+    queued.undo()
+    table = queued.review_accept(above=0.9)
+    assert parents(queued, "x") == set() and table.notes[-1].endswith("accept each by name: x.")
+
+
 def test_a_seed_is_not_accepted_in_bulk(queued):
     with workspace(queued) as it:
         it.commit(it.read(), lambda _: Change("learn", [Suggestion(EX + "y", EX + "x", source="head word")]))

@@ -6,7 +6,7 @@ import pytest
 from ontokom_kg import InputError, Project
 from ontokom_kg.graph.names import SKOS
 from tests.suggestions.kinds import story
-from tests.support import EX, turtle
+from tests.support import EX, edit, turtle
 from tests.workflows.review.test_review import FORMULA, fill, parents, verdicts
 
 
@@ -168,3 +168,19 @@ def test_a_merge_is_refused_once_someone_has_moved_the_concept(audited, tmp_path
         saved(path, [row for row in rows if (row["label"], row["kind"]) == ("whale", "merge")])
     )
     assert not table.passed and 'bo accepted it as moved from "fish" to "dog"' in table.notes[0]
+
+
+def test_a_sheet_does_not_decide_on_a_concept_that_was_renamed(queued, tmp_path):
+    rows = sheet_rows(queued, path := tmp_path / "queue.csv")
+    rows[0]["decision"] = "accept"
+    edit(queued, insert=':x skos:prefLabel "other"@en', delete=":x skos:prefLabel ?label")
+    table = queued.review_import(saved(path, rows))
+    assert not table.passed and 'renamed "other"' in table.notes[0]
+    assert parents(queued, "x") == set()
+
+
+def test_a_sheet_with_the_stamps_of_the_first_release_is_imported(queued, tmp_path):
+    rows = sheet_rows(queued, path := tmp_path / "queue.csv")
+    rows[0] |= {"decision": "accept", "seen": rows[0]["seen"].partition("-")[0]}
+    assert queued.review_import(saved(path, rows)).passed
+    assert parents(queued, "x") == {"a"}
