@@ -51,7 +51,7 @@ class LanguageModel:
 
         logging.disable_progress_bar()
         folder, gpu = fetch(self.model), torch.cuda.is_available()
-        features = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch does not tell
+        features: Any = getattr(torch.cpu, "get_capabilities", dict)()  # an older torch does not tell
         halves = gpu or any(map(features.get, BFLOAT16))  # twice as fast there, and far slower elsewhere
         try:
             network: Any = AutoModelForCausalLM.from_pretrained(
