@@ -80,6 +80,15 @@ def test_a_link_that_left_unreviewed_is_no_evidence_when_it_comes_back(van, tmp_
     assert (parents(van), learned(van)) == (set(), (set(), {}))
 
 
+def test_an_unreviewed_link_in_a_backup_may_have_left_since(van, tmp_path):
+    van.export(backup := tmp_path / "backup.nq")
+    van.apply(master := tmp_path / "vocabulary.ttl", unreviewed=True)
+    (restored := Project(tmp_path / "restored")).init()
+    restored.load(backup)
+    restored.load(master, replace=True)
+    assert (statuses(restored)["truck"], learned(restored)) == ("adopted", (set(), {}))
+
+
 def test_a_reviewed_link_that_is_overtaken_goes_back_to_review(van):
     van.review_accept("van", reviewer="first reviewer")
     edit(van, ":van skos:broader :bus")

@@ -126,7 +126,10 @@ def _load_vocabularies(
     if restored:
         copies.keep(restored[0].name, restored[0].data, About(is_backup=True))
         backups.restore(dataset, restored[0].arrival.quads)
-        return workspace.read(), None
+        now = workspace.read()
+        # Any unreviewed link may have gone into the master since the backup was taken.
+        workspace.note_exported(s.iri for s in now.ledger if s.accepted and not s.reviewed)
+        return now, None
     if not now.ledger.runs and dataset.is_empty() and not any(arrival.has_graphs for arrival in arrived):
         if terms:  # a fault in a list must show before anything is written
             _adding(workspace, alone, terms, arrived)
@@ -179,7 +182,8 @@ def _adding(
 ) -> tuple[Change, list[str]]:
     @cache
     def prefixes() -> dict[str, str]:
-        kept = [workspace.copies.path(key) for key in vocabularies.current(now.ledger) if key in workspace.copies]
+        copies = workspace.copies
+        kept = [copies.path(key) for key in (*copies.backups(), *vocabularies.current(now.ledger)) if key in copies]
         paths = [*kept, *(arrival.path for arrival in arrived)]
         return PREFIXES | {prefix: start for path in paths for prefix, start in rdf.read(path).prefixes.items()}
 

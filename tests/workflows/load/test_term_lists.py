@@ -373,3 +373,13 @@ def test_a_list_writes_nothing_after_its_terms_were_applied_and_one_was_renamed(
         project.load(master)
         assert (added(project), len(project.scan())) == ({}, 5)
         assert_loading_again_writes_nothing(project, path)
+
+
+def test_a_restored_project_knows_the_prefixes_of_its_backup(project, tmp_path):
+    project.load(turtle(tmp_path, "PREFIX NEW: <http://example.org/new/>\n" + concepts("tool")))
+    project.export(backup := tmp_path / "backup.trig")
+    (restored := Project(tmp_path / "restored")).init()
+    restored.load(backup)
+    (path := tmp_path / "new.csv").write_text("id,term\nNEW:1,saw\n")
+    restored.load(path)
+    assert "http://example.org/new/1" in {row["concept"] for row in restored.scan()}
