@@ -35,6 +35,7 @@ class Term(NamedTuple):
     definite: int  # occurrences alone after "the"
     plural_label: str = ""  # as the text writes it
     indefinite: int = 0  # occurrences alone after "a"
+    named: int = 0  # occurrences with a capital
     measured: int = 0  # occurrences after a number, as of a unit
     acts: int = 0  # occurrences alone before a past tense, as of a person
 
@@ -177,6 +178,7 @@ def describe(ranking: Ranking, gathered: Sequence[Path]) -> tuple[list[Term], li
                 source=source,
                 is_defined=worth >= _DEFINES,
                 is_name=bool(is_name),
+                named=named,
                 plural_label=_plural(label, spellings[number]),
                 **{
                     tally: int(row[tally])

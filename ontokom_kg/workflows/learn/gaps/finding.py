@@ -21,7 +21,7 @@ from ontokom_kg.workspace import Workspace
 
 _LISTED = 2 / 3  # of as many terms as a draft would have, since the vocabulary has the others
 _FEWEST_LISTED = 100
-_FEWEST_CANDIDATES = 4000  # a rare term of the vocabulary's own sort may be needed more than a common one
+_FEWEST_CANDIDATES = 8000  # a rare term of the vocabulary's own sort may be needed more than a common one
 _THERE = 0.5  # the chance of being a concept again from which a term is no gap
 
 

@@ -20,7 +20,7 @@ from ontokom_kg.workflows.learn.gaps.labels import SMALL_WORDS
 WEIGHTS = {
     "termhood": 0.6,
     "use": 0.7,
-    "name": 1.6,
+    "name": 2.5,
     "name_use": 2.0,
     "single": 0.7,
     "eponym": 0.7,
@@ -71,7 +71,7 @@ def by_text(terms: Sequence[Term], found: Sequence[Term], often: float) -> dict[
     return {
         "termhood": np.array([term.score for term in terms]),
         "use": use,
-        "name": is_name * takes_names,
+        "name": [term.named for term in terms] / count * takes_names,
         "name_use": is_name * use,
         "single": is_single,
         "eponym": [term.label[0].isupper() and "'s " not in term.label for term in terms] & ~(is_single | is_name),
