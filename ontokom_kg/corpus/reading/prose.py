@@ -32,6 +32,7 @@ _NOTICE = re.compile(
 )
 _LONGEST_NOTICE = 500  # characters
 _CITATION = re.compile(r"([A-Z][\w'-]+), (?:[A-Z]\.|[A-Z]\w+(?: [A-Z])?\. ).{0,300}?\b(?:19|20)\d\d[a-z]?\)?[.,:;]")
+_LINK = re.compile(r"[^.]{0,120}: \(?https?://")  # "Title: address. What it shows."
 _DOTTED = re.compile(r"\.(?: ?\.){4} ?(?:\d+|[ivx]+)$")  # a line of the contents
 _ROLL_CALL, _CAPITALISED = 20, 0.75  # a list of people: at least so many words, and this share of them with a capital
 
@@ -92,11 +93,11 @@ def _without_front_matter(lines: list[str]) -> Iterator[str]:
 
 
 def _is_credit(line: str) -> bool:
-    """Whether a paragraph is a copyright notice, a cited work, a line of the contents or a list of people."""
+    """Whether a paragraph is a copyright notice, a cited work or page, a line of the contents or a list of people."""
     if len(line) < _LONGEST_NOTICE:
         cited = _CITATION.match(line)
         # "However, J. Smith showed in 1990, that" cites in running text.
-        if _NOTICE.search(line) or (cited and english.tags(cited[1])[1] in english.NOUNS + "J"):
+        if _NOTICE.search(line) or _LINK.match(line) or (cited and english.tags(cited[1])[1] in english.NOUNS + "J"):
             return True
     if _DOTTED.search(line[-_LONGEST_WORD:]):
         return True

@@ -47,6 +47,7 @@ def test_a_word_split_anywhere_is_whole_again():
         "Icy bodies . . . . . . . 12",
         "Doe, J., & Roe, R. (1999). Icy bodies. Journal of Comets, 3, 1-9.",
         "Doe, Jane. Icy Bodies. 2004. A short introduction.",
+        "Icy Bodies: https://example.org/comets. A short film.",
         "Jane Doe, North College " * 6,
     ],
 )

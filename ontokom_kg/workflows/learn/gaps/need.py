@@ -50,6 +50,12 @@ def _words(text: str) -> Words:
     return tuple(_stem(word).lower() for word in re.findall(r"\w+", re.sub(r"['’]s\b", "", text)))
 
 
+def _starts_with_name(label: str) -> bool:
+    """As "Fermi paradox" does, and neither "American astronomer" nor "Earth's orbit"."""
+    first = label.split()[0]
+    return english.tags(first)[0] in "PL" and not first.endswith("'s")
+
+
 def _mean_nearest(vectors: Floats, others: Floats, count: int, skip: int = 0) -> Floats:
     """For each vector, its mean cosine to the nearest others, after the `skip` very nearest."""
     if len(others) <= skip:
@@ -74,7 +80,7 @@ def by_text(terms: Sequence[Term], found: Sequence[Term], often: float) -> dict[
         "name": [term.named for term in terms] / count * takes_names,
         "name_use": is_name * use,
         "single": is_single,
-        "eponym": [term.label[0].isupper() and "'s " not in term.label for term in terms] & ~(is_single | is_name),
+        "eponym": [_starts_with_name(term.label) for term in terms] & ~(is_single | is_name),
         "symbol": np.array([len(term.label) <= _LONGEST_SYMBOL for term in terms]),
         "unit": np.sqrt([term.measured / (term.occurrences + 1) for term in terms]),
         "person": is_name * np.sqrt([term.acts / (term.alone + 1) for term in terms]),
