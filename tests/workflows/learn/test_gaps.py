@@ -56,6 +56,14 @@ def test_what_is_there_under_any_name_is_not_missing(music):
     assert {"flute", "harp"} <= found  # a hidden label in another language hides nothing
 
 
+def test_an_acronym_tells_a_concept_only_with_a_shared_word(music, tmp_path):
+    (tmp_path / "more.csv").write_text("label,synonym\nDigital stage pianos,DSP\nFrequency modulation,FM\n")
+    music.load(tmp_path / "more.csv")
+    (tmp_path / "a.txt").write_text("We use a digital signal piano (DSP) here. We use a felt mallet (FM) there. " * 3)
+    found = [row["term"] for row in music.terms(tmp_path / "a.txt", missing=True)]
+    assert "Felt mallets" in found and "Digital signal pianos" not in found
+
+
 def test_listing_writes_nothing(music):
     def state():
         return music.query("SELECT * { GRAPH ?g { ?s ?p ?o } } ORDER BY ?g ?s ?p ?o").rows, set(music.folder.iterdir())

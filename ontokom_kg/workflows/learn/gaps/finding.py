@@ -1,6 +1,7 @@
 """From a corpus and a vocabulary to the gaps, the most needed first."""
 
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +16,7 @@ from ontokom_kg.vectors.files import saved
 from ontokom_kg.workflows.learn.draft import Draft
 from ontokom_kg.workflows.learn.gaps import need
 from ontokom_kg.workflows.learn.gaps.labels import LabelStyle
-from ontokom_kg.workflows.learn.gaps.recognition import Register, discarded, key, known_names, likely_same
+from ontokom_kg.workflows.learn.gaps.recognition import Register, by_acronym, discarded, key, known_names, likely_same
 from ontokom_kg.workflows.learn.stages import Stage, stamps
 from ontokom_kg.workspace import Workspace
 
@@ -44,8 +45,10 @@ def find_gaps(workspace: Workspace, now: Snapshot, draft: Draft) -> Gaps:
     candidates = _candidates(draft, max(2 * most, _FEWEST_CANDIDATES))
     workspace.progress("Comparing with the vocabulary", 0, 0)
     register = Register(known_names(now))
-    found = [term for term in candidates if register.find(term.label)]
-    lacking = list({key(term.label): term for term in reversed(candidates) if not register.find(term.label)}.values())
+    is_there = [bool(register.find(term.label)) or by_acronym(now, register, term) for term in candidates]
+    found = list(compress(candidates, is_there))
+    lacking = [term for term, there in zip(candidates, is_there, strict=True) if not there]
+    lacking = list({key(term.label): term for term in reversed(lacking)}.values())  # the best of its spellings
     if not lacking:
         return Gaps([], len(found))
     merges = _compared(workspace, draft, vocabulary, lacking)

@@ -25,12 +25,13 @@ WEIGHTS = {
     "single": 0.7,
     "eponym": 0.7,
     "symbol": -1.0,
-    "unit": -2.0,
+    "unit": -1.2,
     "person": -2.0,
-    "common": -0.3,
+    "counted": 1.5,
+    "common": -0.2,
     "describes": -1.8,
     "owned": -1.5,
-    "near": 2.3,
+    "near": 1.8,
     "like_found": 3.0,
     "known_head": 1.2,
     "in_definition": 0.6,
@@ -73,6 +74,7 @@ def by_text(terms: Sequence[Term], found: Sequence[Term], often: float) -> dict[
     use = np.log(count / (count + often))
     is_name, is_defined = np.array([(term.is_name, term.is_defined) for term in terms]).T
     is_single = np.array([len(term.label.split()) == 1 for term in terms])
+    definite = np.array([term.definite / (term.alone + 1) for term in terms])
     takes_names = min(1, sum(term.is_name for term in found) / max(len(found), 1) / _SOME_NAMES)
     return {
         "termhood": np.array([term.score for term in terms]),
@@ -83,7 +85,8 @@ def by_text(terms: Sequence[Term], found: Sequence[Term], often: float) -> dict[
         "eponym": [_starts_with_name(term.label) for term in terms] & ~(is_single | is_name),
         "symbol": np.array([len(term.label) <= _LONGEST_SYMBOL for term in terms]),
         "unit": np.sqrt([term.measured / (term.occurrences + 1) for term in terms]),
-        "person": is_name * np.sqrt([term.acts / (term.alone + 1) for term in terms]),
+        "person": is_name * np.sqrt([term.acts / (term.alone + 1) for term in terms]) * (1 - definite),
+        "counted": np.array([term.indefinite / (term.alone + 1) for term in terms]),
         "common": np.log1p([1e6 * min(map(english.frequency, each), default=0) for each in words]),
         # "Large galaxy" and "Earth's orbit" describe a thing, unless the text defines them.
         "describes": [english.is_gradable(term.label.split()[0]) for term in terms]

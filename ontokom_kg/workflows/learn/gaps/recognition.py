@@ -8,6 +8,7 @@ import numpy as np
 
 from ontokom_kg.arrays import Floats
 from ontokom_kg.corpus import english
+from ontokom_kg.corpus.terms import Term
 from ontokom_kg.graph.names import SKOS
 from ontokom_kg.ranking.curation.duplicates import AMONG_NEW, duplicates
 from ontokom_kg.ranking.curation.learner import Learner
@@ -63,6 +64,13 @@ def known_names(now: Snapshot) -> Iterator[tuple[str, str]]:
     for iri, text in now.facts.pairs(SKOS.hiddenLabel):
         if isinstance(text, Literal) and (text.language or "en").startswith("en"):
             yield text.value, iri
+
+
+def by_acronym(now: Snapshot, register: Register, term: Term) -> bool:
+    """Whether a concept has the term's acronym and one of its words. Initials alone are shared by many things."""
+    words = Name(term.label, 0).words
+    concepts = filter(None, map(register.find, term.synonyms))
+    return any(words & Name(now.label(concept), 0).words for concept in concepts)
 
 
 def discarded(now: Snapshot) -> Register:
