@@ -15,7 +15,7 @@ _WIKI_ASIDES = re.compile(r"<ref[^>]*/>|<(ref|math|gallery|timeline)\b.*?</\1>|^
 _WIKI_APPENDIX = re.compile(r"^==\s*(References|External links|Further reading|See also)\s*==", re.MULTILINE | re.I)
 _CHAPTER = re.compile(r"(?:chapter|part|introduction)\b|\d", re.IGNORECASE)  # ends front matter at any level
 _RUNNING_HEAD = 4  # pages
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
+_FRONT_MATTER = re.compile(r"\A---[ \t]*\n.*?\n---[ \t]*\n", re.DOTALL)
 
 
 def from_markdown(text: str) -> str:

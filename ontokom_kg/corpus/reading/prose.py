@@ -10,6 +10,7 @@ from ontokom_kg.corpus import english
 
 _TYPOGRAPHY = {"’": "'", "‘": "'", "‐": "-", "\u00ad\n": "", "\u00ad": "", "\u200b": "", "\ufeff": ""}
 _WRAP = re.compile(r"\n(?:(?<=[^\n]{40}\n)(?=[^\n])|(?<=[^\n]\n)(?=[a-z]))")  # after a full line, or before lower case
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")  # in saved terminal output
 _BREAK = re.compile(r"-(?<=[^\W\d_]-)([ \n])([^\W\d_]+)")
 _LAST_WORD = re.compile(r"[^\W\d_]+$")
 _SPELLING = re.compile(r"\w+(?:-\w+)?")
@@ -38,7 +39,8 @@ _ROLL_CALL, _CAPITALISED = 20, 0.75  # a list of people: at least so many words,
 
 
 def paragraphs(text: str) -> list[str]:
-    text = "\n".join(" ".join(line.split()) for line in unicodedata.normalize("NFKC", text).splitlines())
+    text = unicodedata.normalize("NFKC", _COLOUR.sub("", text))
+    text = "\n".join(" ".join(line.split()) for line in text.splitlines())
     for typed, plain in _TYPOGRAPHY.items():
         text = text.replace(typed, plain)
     lines = _WRAP.sub(" ", _join_split_words(text)).split("\n")

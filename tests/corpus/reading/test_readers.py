@@ -39,6 +39,8 @@ def sentences(path, **settings):
         ("A.TXT", TEXT.replace("\n", "\r\n").encode("utf-8-sig")),
         ("a.txt", TEXT.replace("\n", "\r").encode()),
         ("a.txt", TEXT.replace("body that", "body\nthat").replace("of ice", "of\u00a0ice").encode()),
+        ("a.txt", TEXT.replace("icy", "\x1b[1micy\x1b[0m").encode()),
+        ("a.md", f"--- \na: b\n--- \n{TEXT}".encode()),
         ("a.txt.gz", gzip.compress(TEXT.encode())),
         ("a.txt.bz2", bz2.compress(TEXT.encode())),
         ("a.txt.xz", lzma.compress(TEXT.encode())),
