@@ -1,4 +1,4 @@
-"""How many of a textbook's glossary terms `terms` ranks in its top 1,000. The book is OpenStax's Astronomy."""
+"""How well `terms` finds the glossaries of two OpenStax textbooks. Settings were chosen on Astronomy alone."""
 
 import argparse
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 from ontokom_kg.workflows.learn.draft import Draft
 from ontokom_kg.workflows.learn.options import Options
 
-TOP = 1000
+BOOKS = "astronomy", "psychology"
 
 
 def plain(term: str) -> str:
@@ -16,8 +16,8 @@ def plain(term: str) -> str:
     return re.sub(r"(?<=\w\w[^su])s$", "", re.sub(r"ies$", "y", re.sub(r"\s*\(.*?\)", "", term.lower()).strip()))
 
 
-def glossary(shared: Path) -> set[str]:
-    lines = (shared / "corpora/openstax-astronomy-glossary.tsv").read_text("utf-8").splitlines()
+def glossary(shared: Path, book: str = "astronomy") -> set[str]:
+    lines = (shared / f"corpora/openstax-{book}-glossary.tsv").read_text("utf-8").splitlines()
     return {plain(line.partition("\t")[0]) for line in lines}
 
 
@@ -25,13 +25,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     shared = parser.parse_args().shared
-    with tempfile.TemporaryDirectory() as folder:
-        terms = Draft([shared / "corpora/openstax-astronomy.jsonl.gz"], Path(folder), Options(top=10**6)).terms
-    gold = glossary(shared)
-    print(f"{len(gold)} glossary terms")
-    by_count = sorted(terms, key=lambda term: -term.occurrences)
-    for name, chosen in {"by termhood": terms[:TOP], "by count": by_count[:TOP], "at any rank": terms}.items():
-        print(f"{name}: {len(gold & {plain(term.label) for term in chosen})} in {len(chosen):,} terms")
+    for book in BOOKS:
+        with tempfile.TemporaryDirectory() as folder:
+            draft = Draft([shared / f"corpora/openstax-{book}.jsonl.gz"], Path(folder), Options(top=10**6))
+            terms, top = draft.terms, draft.ranking.usual_top
+        gold = glossary(shared, book)
+        print(f"{book}: {len(gold)} glossary terms")
+        by_count = sorted(terms, key=lambda term: -term.occurrences)
+        for name, chosen in {"by termhood": terms[:top], "by count": by_count[:top], "at any rank": terms}.items():
+            found = len(gold & {plain(term.label) for term in chosen})
+            print(f"  {name}: {found} in {len(chosen):,} terms, F1 {200 * found / (len(gold) + len(chosen)):.1f}")
 
 
 if __name__ == "__main__":
