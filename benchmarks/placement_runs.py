@@ -165,7 +165,7 @@ class Runs:
         return {"edges": len(gold)} | {k: 200 * len(own & gold) / (len(own) + len(gold)) for k, own in trees.items()}
 
     def glove(self) -> WordVectors:
-        return Draft([self.shared / CORPUS], self.out / "learned", Options(epochs=GLOVE_EPOCHS)).words
+        return Draft([self.shared / CORPUS], self.out / "learned", Options(vectors="glove", epochs=GLOVE_EPOCHS)).words
 
     @kept
     def paper(self, negatives: str) -> Result:

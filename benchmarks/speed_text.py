@@ -58,7 +58,7 @@ def write_tokens(corpus: str, folder: str, out: str) -> None:
 
 
 def our_glove(corpus: str, folder: str, epochs: str) -> int:
-    return len(_draft(corpus, folder, epochs=int(epochs)).words.tokens)
+    return len(_draft(corpus, folder, vectors="glove", epochs=int(epochs)).words.tokens)
 
 
 def _terms(vectors: str) -> np.ndarray:

@@ -51,11 +51,11 @@ def terms(corpus: tuple[Path, ...], output: Path | None, **flags: Any) -> None:
 
 @click.command()
 @_corpus_options
-@click.option("--vectors", metavar="NAME", help="glove (the default), word2vec, or a file of pretrained vectors.")
+@click.option("--vectors", metavar="NAME", help="word2vec (the default), glove, or a file of pretrained vectors.")
 @click.option("--dimensions", type=int, metavar="N", help="Of the vectors (300).")
 @click.option("--window", type=int, metavar="N", help="Words on each side that count as context (15).")
 @click.option("--min-count", type=int, metavar="N", help="A word needs N occurrences to get a vector (5).")
-@click.option("--epochs", type=int, metavar="N", help="Of training (30 for GloVe, 5 for word2vec).")
+@click.option("--epochs", type=int, metavar="N", help="Of training (30 for GloVe, 5 to 50 for word2vec).")
 @_category_options
 @click.option("--no-wordnet", is_flag=True, help="Take seed links from the text alone.")
 @click.option("--wordnet-folder", type=Path, metavar="DIR", help="Where WordNet's data.noun is.")

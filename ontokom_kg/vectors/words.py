@@ -102,6 +102,16 @@ def _pretrained(path: Path) -> tuple[list[str], NDArray[np.float32]]:
     return tokens, read.vectors[: len(tokens)]
 
 
+class _Counted:
+    """Lines without the tokens that get no vector. gensim would count those too, and lower its learning rate early."""
+
+    def __init__(self, lines: Iterable[list[str]], counts: Mapping[str, int]) -> None:
+        self.lines, self.counts = lines, counts
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return ([token for token in line if token in self.counts] for line in self.lines)
+
+
 def train_word2vec(
     lines: Iterable[list[str]], counts: Mapping[str, int], dimensions: int, window: int, epochs: int, jobs: int
 ) -> NDArray[np.float32]:
@@ -110,5 +120,5 @@ def train_word2vec(
 
     model = Word2Vec(vector_size=dimensions, window=window, min_count=1, sg=1, workers=jobs, seed=0)
     model.build_vocab_from_freq(counts)
-    model.train(lines, total_words=sum(counts.values()), epochs=epochs)
+    model.train(_Counted(lines, counts), total_words=sum(counts.values()), epochs=epochs)
     return model.wv[list(counts)]

@@ -1,136 +1,136 @@
-"""The first links of a draft, from head words, patterns and WordNet. They aim to be right rather than many."""
+"""Weighs the clues for each link against the other evidence, and gives it a confidence."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from math import log10
-from typing import NamedTuple, TypeVar
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import NamedTuple
 
-import networkx as nx
+import numpy as np
 
-from ontokom_kg.arrays import Floats
+from ontokom_kg.arrays import Floats, sigmoid
 from ontokom_kg.corpus import english
-from ontokom_kg.corpus.relations.patterns import Match
+from ontokom_kg.corpus.relations.clues import Clue
+from ontokom_kg.corpus.relations.definitions import Definition
 from ontokom_kg.corpus.terms import Term
 
-# These often state a part or a role, so they count half.
-_WEAK_PATTERNS = {"including", "is a", "called", "this … is called", "the … Name"}
-RELATED = 0.15  # the least cosine of a child and its parent
-_CLOSE = 0.25  # the least where one sentence, or a shared word, is all that speaks for the link
-_RARE = 20  # occurrences
+SURE = 0.8  # the least confidence of a link that is asserted
+SUREST, _FAINTEST = 0.95, 0.05
 
-Node = TypeVar("Node", int, str)
+# Log odds.
+_DOUBT = -2.6  # of a link with no clue
+_PAIR_DOUBT = 1.2  # of a merge or a relation
+_SECOND_CLUE = 0.5  # the share of its weight that a further clue adds, as clues often rest on one sentence
+_LIKENESS, _USUAL_LIKENESS, _MOST_LIKENESS = 0.45, 2.5, 4.5  # by standard deviations above two random terms
+_OTHER_GENUS = -1.0  # the child's definition says that it is something else
+_UNIQUE = -1.5  # the parent is the only one there is, such as "the universe"
+_SIBLING, _SYNONYM = -1.5, -2.0
+_RARER, _MUCH_RARER = -0.6, 3  # for each e-fold by which the parent is used less than the child, up to so many
+_HAS_KINDS = 0.35  # for each e-fold of the parent's other likely kinds
+_SAYS_NOTHING = {"object", "entity", "phenomenon", "place", "body"}  # whatever the field
+_SOURCES = "head word", "definition", "pattern", "wordnet", "ranker"  # the plainest evidence first
+_RANKER = 2.6  # times the root of the ranker's confidence
+_SAMPLE, _ENOUGH = 1000, 60  # terms that show what likeness by chance is; among fewer, likeness counts for less
 
 
 class Seed(NamedTuple):
+    """A link that the text suggests. For a merge or a relation, `parent` is the other term."""
+
     child: int
     parent: int
-    source: str  # "head word", "pattern" or "wordnet"
-    evidence: str  # a sentence, or synsets
+    source: str  # of its plainest clue
+    confidence: float
+    evidence: str
     document: str = ""
+    others: Sequence[str] = ()  # the sources that agree
+
+    @property
+    def is_sure(self) -> bool:
+        """The ranker alone proves nothing."""
+        return self.confidence >= SURE and self.source != "ranker"
 
 
-class Seeding(NamedTuple):
-    seeds: list[Seed]
-    keepers: list[int]  # for each term, the one whose concept it names: itself, or a better synonym
+def has_kinds(term: Term, is_defined: bool = False) -> bool:
+    """Nothing is a kind of an individual, or of a vague word that the text does not define."""
+    label = term.label.lower()
+    return not (term.is_name or label in _SAYS_NOTHING or (label in english.VAGUE and not is_defined))
 
 
-def _stems(term: Term) -> list[str]:
-    return [english.stem(word) for word in term.label.split()]
+def ranker_weight(confidence: float) -> float:
+    return _RANKER * confidence**0.5
 
 
-def has_kinds(term: Term) -> bool:
-    """Nothing is a kind of an individual, of the only one there is ("the universe"), or of a vague word."""
-    is_unique = 50 * term.plural < term.occurrences and 3 * term.definite > 2 * term.alone
-    return not (term.is_name or is_unique or term.label.lower() in english.VAGUE)
+class Likeness:
+    """How alike two terms are, in standard deviations above two random ones. So any vectors will do."""
+
+    def __init__(self, vectors: Floats) -> None:
+        sample = vectors[:: 1 + len(vectors) // _SAMPLE]
+        cosines = (sample @ sample.T)[np.triu_indices(len(sample), 1)] if len(sample) > 1 else np.zeros(1)
+        self.vectors, self.mean, self.spread = vectors, float(cosines.mean()), max(float(cosines.std()), 0.01)
+
+    def log_odds(self, first: int, second: int) -> float:
+        likeness = (float(self.vectors[first] @ self.vectors[second]) - self.mean) / self.spread
+        return _LIKENESS * min(1, len(self.vectors) / _ENOUGH) * (min(likeness, _MOST_LIKENESS) - _USUAL_LIKENESS)
 
 
-def _are_near(terms: Sequence[Term], vectors: Floats, child: int, parent: int, least: float) -> bool:
-    """Whether two terms keep like company. A rare term's vector is too rough to tell."""
-    is_rare = min(terms[child].occurrences, terms[parent].occurrences) < _RARE
-    return is_rare or bool(vectors[child] @ vectors[parent] >= least)
+def weigh(
+    terms: Sequence[Term],
+    clues: Iterable[Clue],
+    vectors: Floats,
+    definitions: Mapping[int, Definition],
+    synonyms: Container[frozenset[int]] = (),
+) -> list[Seed]:
+    """A seed for each link that has a clue, the surest first."""
+    likeness, log_odds = Likeness(vectors), {}
+    pairs = {
+        pair: found for pair, found in _by_pair(clues).items() if has_kinds(terms[pair[1]], pair[1] in definitions)
+    }
+    for (child, parent), (best, *others) in pairs.items():
+        support = best.weight + _SECOND_CLUE * sum(max(0, clue.weight) for clue in others)
+        against = _objections(terms[child], terms[parent], definitions.get(child))
+        against += _SYNONYM * (frozenset((child, parent)) in synonyms)
+        log_odds[child, parent] = _DOUBT + support + likeness.log_odds(child, parent) + against
+    kinds = Counter(parent for (_, parent), value in log_odds.items() if value > 0)
+    return _surest_first(
+        _seed(pairs[pair], value + _HAS_KINDS * np.log1p(kinds[pair[1]] - (value > 0)))
+        for pair, value in log_odds.items()
+    )
 
 
-def _is_meant(term: Term, sentence: str) -> bool:
-    """In "journals such as Nature", nature is not."""
-    spellings = (name[: max(3, len(name) - 2)] for name in (term.label, *term.synonyms))
-    return any(start in sentence or start in sentence[:1].lower() + sentence[1:] for start in spellings)
+def weigh_pairs(clues: Iterable[Clue], vectors: Floats) -> list[Seed]:
+    """The same for synonyms or parts, for which only likeness is further evidence."""
+    likeness, seeds = Likeness(vectors), []
+    for pair, found in _by_pair(clues).items():
+        seeds.append(_seed(found, sum(clue.weight for clue in found) + likeness.log_odds(*pair) - _PAIR_DOUBT))
+    return _surest_first(seeds)
 
 
-def head_seeds(terms: Sequence[Term], vectors: Floats) -> Iterator[Seed]:
-    """A spiral galaxy is a galaxy."""
-    numbers = {" ".join(_stems(term)): number for number, term in enumerate(terms)}
-    heads = {}
-    for child, stems in enumerate(map(_stems, terms)):
-        for start in reversed(range(1, len(stems))):  # the longest comes last
-            if (head := numbers.get(" ".join(stems[start:]))) is not None:
-                heads[child] = head
-    compounds = Counter(heads.values())
-    for child, parent in heads.items():
-        term = terms[child]
-        # A black hole is no hole: the text speaks of it more than of holes, and knows hardly any other kinds.
-        is_idiom = term.alone > terms[parent].alone and compounds[parent] < 3
-        # "The Crab Nebula" is a nebula, but "Stephen King" is no king.
-        is_personal = term.is_name and 3 * term.definite < term.alone
-        is_related = _are_near(terms, vectors, child, parent, _CLOSE)
-        if has_kinds(terms[parent]) and is_related and not (is_idiom or is_personal):
-            yield Seed(child, parent, "head word", term.sentence, term.source)
+def _by_pair(clues: Iterable[Clue]) -> dict[tuple[int, int], list[Clue]]:
+    """Each pair's best clue from each source, the weightiest first."""
+    best: defaultdict[tuple[int, int], dict[str, Clue]] = defaultdict(dict)
+    for clue in sorted(clues, key=lambda clue: -clue.weight):
+        if clue.child != clue.parent:
+            best[clue.child, clue.parent].setdefault(clue.source, clue)
+    return {pair: list(found.values()) for pair, found in best.items()}
 
 
-def pattern_seeds(terms: Sequence[Term], vectors: Floats, matches: Iterable[Match]) -> Iterator[Seed]:
-    """Each term's best attested parent, if the text says it often enough and seldom says the reverse."""
-    said: defaultdict[tuple[int, int], dict[str, Match]] = defaultdict(dict)
-    for match in matches:
-        if _is_meant(terms[match.child], match.sentence) and terms[match.parent].label not in english.ROLES:
-            said[match.child, match.parent].setdefault(match.sentence, match)
-    support: defaultdict[int, Counter[int]] = defaultdict(Counter)
-    for (child, parent), found in said.items():
-        patterns = Counter(match.pattern for match in found.values())
-        # A second wording is worth more than the first one again.
-        support[child][parent] = sum(n**0.5 / (1 + (name in _WEAK_PATTERNS)) for name, n in patterns.items())
-
-    for child, parents in sorted(support.items()):
-        if terms[child].label in english.VAGUE:
-            continue
-        # The more a term is used, the more often a pattern catches it by chance.
-        needed = max(0.5, log10(terms[child].occurrences) - 1)
-        for parent, weight in parents.most_common():
-            is_contested = 2 * support.get(parent, Counter())[child] >= weight or 2 * weight < max(parents.values())
-            # Two phrases with one head are siblings, or the other way round, unless the parent is that head.
-            own, other = _stems(terms[child]), _stems(terms[parent])
-            is_sibling = own[-1] == other[-1] and own[-len(other) :] != other
-            is_related = _are_near(terms, vectors, child, parent, RELATED if len(said[child, parent]) > 1 else _CLOSE)
-            # One loose sentence does not make a "tectonic feature" a force.
-            is_enough = weight >= (needed if len(own) == 1 or terms[child].is_name else max(needed, 0.7))
-            if is_enough and is_related and has_kinds(terms[parent]) and not (is_contested or is_sibling):
-                best = min(said[child, parent].values(), key=lambda m: (m.pattern in _WEAK_PATTERNS, len(m.sentence)))
-                yield Seed(child, parent, "pattern", best.sentence[:500], best.source)
-                break
+def _objections(child: Term, parent: Term, definition: Definition | None) -> float:
+    own, other = english.stems(child.label).split(), english.stems(parent.label).split()
+    # Two phrases with one head are siblings, or the other way round, unless the parent is that head.
+    is_sibling = own[-1] == other[-1] and own[-len(other) :] != other
+    is_unique = 50 * parent.plural < parent.occurrences and 3 * parent.definite > 2 * parent.alone
+    has_other_genus = definition and definition.genus and other[-1] not in english.stems(definition.genus).split()
+    rarity = float(np.clip(np.log(child.occurrences / parent.occurrences), 0, _MUCH_RARER))
+    return _RARER * rarity + _SIBLING * is_sibling + _UNIQUE * is_unique + _OTHER_GENUS * bool(has_other_genus)
 
 
-def long_forms(terms: Sequence[Term], seeds: Iterable[Seed]) -> Iterator[tuple[int, int]]:
-    """Once a white dwarf is known to be a star, "white dwarf star" is only another name for it."""
-    numbers = {english.stems(term.label): number for number, term in enumerate(terms)}
-    for child, parent, *_ in seeds:
-        if (long := numbers.get(english.stems(f"{terms[child].label} {terms[parent].label}"))) is not None:
-            yield child, long
+def _seed(found: Sequence[Clue], log_odds: float) -> Seed:
+    clue, *others = sorted(found, key=lambda clue: _SOURCES.index(clue.source))
+    confidence = round(min(float(sigmoid(np.array(log_odds))), SUREST), 2)
+    return Seed(
+        clue.child, clue.parent, clue.source, confidence, clue.evidence, clue.document, [each.source for each in others]
+    )
 
 
-def tidy(links: Iterable[tuple[Node, Node]]) -> list[tuple[Node, Node]]:
-    """Without cycles and without links that others imply. Where links clash, the earlier one stays."""
-    graph = nx.DiGraph()
-    for child, parent in links:
-        graph.add_nodes_from((child, parent))
-        if not nx.has_path(graph, parent, child):
-            graph.add_edge(child, parent)
-    return sorted(nx.transitive_reduction(graph).edges)
-
-
-def combine(size: int, seeds: Sequence[Seed], synonyms: Iterable[tuple[int, int]]) -> Seeding:
-    """One tidy hierarchy, with synonyms merged into their best term. A link is credited to its first source."""
-    keepers = list(range(size))
-    for group in nx.connected_components(nx.Graph(list(synonyms))):
-        for term in group:
-            keepers[term] = min(group)
-    seeds = [seed._replace(child=keepers[seed.child], parent=keepers[seed.parent]) for seed in seeds]
-    first = {seed[:2]: seed for seed in reversed(seeds)}
-    return Seeding([first[link] for link in tidy(seed[:2] for seed in seeds)], keepers)
+def _surest_first(seeds: Iterable[Seed]) -> list[Seed]:
+    return sorted(
+        (seed for seed in seeds if seed.confidence >= _FAINTEST), key=lambda seed: (-seed.confidence, seed[:2])
+    )

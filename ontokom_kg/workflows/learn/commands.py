@@ -1,7 +1,6 @@
 """`terms`, `learn` and `categorize`."""
 
 import tempfile
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -20,11 +19,13 @@ from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.write.change import Change, categorized
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.workflows.learn import changes
+from ontokom_kg.workflows.learn.building import Builder
 from ontokom_kg.workflows.learn.draft import Draft
 from ontokom_kg.workflows.learn.gaps import proposals
 from ontokom_kg.workflows.learn.gaps.finding import find_gaps
+from ontokom_kg.workflows.learn.ontology import Ontology
 from ontokom_kg.workflows.learn.options import Options
-from ontokom_kg.workflows.learn.report import write_report
+from ontokom_kg.workflows.learn.report import tally, write_report
 from ontokom_kg.workflows.placing.enrich import enrich
 from ontokom_kg.workspace import Workspace
 
@@ -75,27 +76,33 @@ def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
     workspace = replace(workspace, config=workspace.config.model_copy(update=overrides))
     _check(workspace, before, options)
     with _draft(workspace, corpus, options) as draft:
-        seeds = draft.seeding.seeds  # the long work, after which the store may have moved on
+        workspace, ontology = _ontology(workspace, draft)  # the long work, after which the store may have moved on
         seen = workspace.read(allow_empty=True)
         gaps = [] if changes.is_draft(seen) else find_gaps(workspace, seen, draft).gaps
+        lacking = changes.concepts_for(gaps, ontology)
+
+        def plan(now: Snapshot) -> Change:
+            return Builder(now, ontology).change() if changes.is_draft(now) else changes.propose(now, ontology, lacking)
+
         workspace.progress("Validating and writing", 0, 0)
-        seeded = workspace.commit(
-            seen, lambda now: changes.change(now, draft) if changes.is_draft(now) else changes.propose(now, draft, gaps)
-        )
-        placed = _place(workspace, draft)
+        seeded = workspace.commit(seen, plan)
+        placed = enrich(workspace)
         now = workspace.read()
-        concepts = [c for c in dict.fromkeys(changes.concepts_of(now, draft)) if c.iri in now.concepts]
+        concepts = [c for c in dict.fromkeys(changes.concepts_of(now, ontology)) if c.iri in now.concepts]
         report = Path(options.report or draft.root / "report.html")
-        write_report(report, draft, now, concepts)
+        write_report(report, ontology, now)
 
         summary: dict[str, Any] = {"run": seeded.run and seeded.run.name, **_reading(draft), "terms": len(draft.terms)}
         summary |= {
             "new concepts": len(seeded.now.terms - seeded.before.terms),
-            "categories": len(draft.categories.names),
+            "categories": len(ontology.categories.names),
         }
-        notes = [*draft.notes, *(note for note in placed.notes if not (seeded.run and note.startswith("Nothing new")))]
+        notes = [
+            *dict.fromkeys(draft.notes),
+            *(note for note in placed.notes if not (seeded.run and note.startswith("Nothing new"))),
+        ]
         if changes.is_draft(now):
-            summary |= {f"{source} links": count for source, count in sorted(Counter(s.source for s in seeds).items())}
+            summary |= tally(now)
         else:
             summary["proposed concepts"] = len(seeded.now.proposed - seeded.before.proposed)
             notes.append(
@@ -132,12 +139,18 @@ def _check(workspace: Workspace, vocabulary: Snapshot, options: Options) -> None
         )
 
 
-def _place(workspace: Workspace, draft: Draft) -> Table:
-    """A pass of the ranker. With no sentence encoder to be had, it runs on the corpus's own vectors."""
-    config = workspace.config
+def _ontology(workspace: Workspace, draft: Draft) -> tuple[Workspace, Ontology]:
+    """The workspace to rank in, and the seeded ontology. With no sentence encoder, the corpus's vectors serve."""
+
+    def seeded(chosen: Workspace) -> tuple[Workspace, Ontology]:
+        ontology = Ontology(draft, chosen.encoders("en"))
+        _ = ontology.seeds
+        return chosen, ontology
+
+    config, _ = workspace.config, draft.words  # which `word_vectors` may name
     if config.encoder != "none" or config.word_vectors:
         try:
-            return enrich(workspace)
+            return seeded(workspace)
         except MissingError as error:
             draft.notes.append(str(error))
     path = str(draft.words_file.resolve())
@@ -146,7 +159,7 @@ def _place(workspace: Workspace, draft: Draft) -> Table:
         f'set encoder = "none" and word_vectors = {path!r} in ontokom.toml.'
     )
     config = config.model_copy(update={"encoder": "none", "word_vectors": path})
-    return enrich(Workspace(workspace.folder, config, workspace.store, workspace.progress))
+    return seeded(Workspace(workspace.folder, config, workspace.store, workspace.progress))
 
 
 def _source(vocabulary: Snapshot, child: str, parent: str) -> str:

@@ -1,4 +1,4 @@
-"""Text to a draft ontology, stage by stage. A stage runs when first asked for, and only if its result is not saved."""
+"""Text to terms and word vectors, in stages. One runs when first asked for, and only if its result is not saved."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -14,12 +14,9 @@ from ontokom_kg.corpus.reading.markup import OPTIONAL_PARSERS
 from ontokom_kg.corpus.reading.readers import Reader, find_files
 from ontokom_kg.corpus.reading.shards import Workers, write_shards
 from ontokom_kg.corpus.relations.patterns import Match
-from ontokom_kg.corpus.relations.seeds import Seed, Seeding, combine, head_seeds, long_forms, pattern_seeds
 from ontokom_kg.corpus.terms import Ranking, Term
-from ontokom_kg.errors import InputError, MissingError
+from ontokom_kg.errors import InputError
 from ontokom_kg.types import Progress, quiet
-from ontokom_kg.vectors.categories import Categories, find_categories
-from ontokom_kg.vectors.clusters import Validity
 from ontokom_kg.vectors.files import load_arrays, save_arrays, saved
 from ontokom_kg.vectors.words import WordVectors, train_word2vec
 from ontokom_kg.workflows.learn.options import TRAINERS, Options
@@ -27,6 +24,7 @@ from ontokom_kg.workflows.learn.stages import Stage, stamps
 
 _JOINED = 100_000  # the best phrases that may become one token
 _CHECKPOINT = 3  # epochs
+_TRAINED_ON, _EPOCHS = 2_000_000, (5, 50)  # word2vec reads a small corpus more often: so many tokens, within limits
 
 
 class Draft:
@@ -57,7 +55,7 @@ class Draft:
         ]
         if options.vectors not in TRAINERS:
             self._vector_inputs = stamps([Path(options.vectors)])
-        self._category_inputs = [self._term_inputs, self._vector_inputs, options.clustering, options.categories]
+        self.inputs = [self._term_inputs, self._vector_inputs]
 
     @cached_property
     def reading(self) -> dict:
@@ -113,6 +111,10 @@ class Draft:
         return [Term(*fields) for fields in self._gathered["terms"]]
 
     @cached_property
+    def matches(self) -> list[Match]:
+        return [Match(*fields) for fields in self._gathered["matches"]]
+
+    @cached_property
     def joined(self) -> list[Path]:
         best, folder = self.ranking.counts[:_JOINED], Stage(self.root, "tokens", self._token_inputs).folder
         keys = best["key"][best["alone"] >= self.options.min_count]
@@ -151,7 +153,10 @@ class Draft:
                 vectors = self._glove(folder / "checkpoint.npz", options.epochs or 30)
             else:
                 self.progress("Training word2vec", 0, 0)
-                settings = options.dimensions, options.window, options.epochs or 5, options.jobs or joblib.cpu_count()
+                epochs = options.epochs or int(np.clip(_TRAINED_ON / sum(counts.values()), *_EPOCHS))
+                # One job for each shard at most, so that a book gives the same vectors every time.
+                jobs = min(options.jobs or joblib.cpu_count(), len(self.joined))
+                settings = options.dimensions, options.window, epochs, jobs
                 vectors = train_word2vec(tokens.Lines(self.joined), counts, *settings)
             return {"tokens": list(counts), "vectors": centred(vectors), "forms": self.vocabulary["forms"]}
 
@@ -171,55 +176,6 @@ class Draft:
                 save_arrays(checkpoint, **reached._asdict())
             self.progress("Training GloVe", reached.epoch, epochs)
         return state.vectors.sum(axis=0)
-
-    @cached_property
-    def vectors(self) -> Floats:
-        """Of each term. One that is too rare to have its own is known by its sentence."""
-        has_own = [self.words.find(term.label) is not None for term in self.terms]
-        texts = [
-            term.label if own else f"{term.label} {term.sentence}"
-            for term, own in zip(self.terms, has_own, strict=True)
-        ]
-        return self.words.encode(texts)
-
-    @cached_property
-    def categories(self) -> Categories:
-        def cluster() -> dict:
-            labels, vectors = [term.label for term in self.terms], self.vectors
-            self.progress("Finding categories", 0, 0)
-            weights = 1 / np.log(np.arange(len(labels)) + 20)
-            return find_categories(labels, vectors, weights, self.options.clustering, self.options.categories)._asdict()
-
-        found = saved(Stage(self.root, "categories", self._category_inputs).folder / "categories.npz", cluster)
-        return Categories(found["names"], found["members"], [Validity(*scores) for scores in found["validity"]])
-
-    @cached_property
-    def seeding(self) -> Seeding:
-        def seed(with_wordnet: bool) -> Seeding:
-            stage = Stage(self.root, "seeds", self._category_inputs, self.options.wordnet_folder)
-            name = "with-wordnet.npz" if with_wordnet else "from-text.npz"
-            found = saved(stage.folder / name, lambda: self._seed(with_wordnet)._asdict())
-            return Seeding([Seed(*fields) for fields in found["seeds"]], found["keepers"])
-
-        try:
-            return seed(not self.options.no_wordnet)
-        except MissingError as error:
-            self.notes.append(f"{error} This run took its seed links from patterns and head words alone.")
-            return seed(False)
-
-    def _seed(self, with_wordnet: bool) -> Seeding:
-        self.progress("Finding seed links", 0, 0)
-        matches = (Match(*fields) for fields in self._gathered["matches"])
-        seeds = [*head_seeds(self.terms, self.vectors), *pattern_seeds(self.terms, self.vectors, matches)]
-        synonyms = []
-        if with_wordnet:
-            from ontokom_kg.corpus.relations import wordnet
-
-            reader = wordnet.open_wordnet(self.options.wordnet_folder)
-            senses = wordnet.choose_senses(reader, self.terms, self.vectors, self.categories.members, self.words)
-            seeds += wordnet.wordnet_seeds(reader, self.terms, self.vectors, senses, {seed.child for seed in seeds})
-            synonyms = list(wordnet.wordnet_synonyms(reader, self.terms, self.vectors, senses))
-        return combine(len(self.terms), seeds, [*synonyms, *long_forms(self.terms, seeds)])
 
 
 def centred(vectors: Floats) -> Floats:

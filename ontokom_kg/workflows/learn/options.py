@@ -20,11 +20,11 @@ class Options:
     wiki_category: Sequence[str] = ()
     jobs: int | None = None
     scheduler: str | None = None
-    vectors: str | Path = "glove"  # a trainer, or a pretrained file
+    vectors: str | Path = "word2vec"  # a trainer, or a pretrained file
     dimensions: int = 300
     window: int = 15
     min_count: int = 5
-    epochs: int | None = None  # 30 for GloVe, as in the paper, and 5 for word2vec
+    epochs: int | None = None  # 30 for GloVe, as in the paper, and 5 to 50 for word2vec
     clustering: str = "hierarchical"
     categories: int | None = None
     no_wordnet: bool = False

@@ -1,7 +1,7 @@
-"""One HTML file on a draft: a map of its terms, the validity indices, the offsets of its links, and its tree."""
+"""One HTML file on a draft: its tree, a map of its terms, the validity indices, and the offsets of its links."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,13 +9,17 @@ import numpy as np
 from jinja2 import Environment, PackageLoader
 
 from ontokom_kg.arrays import Floats, unit
+from ontokom_kg.graph.read.links import Link
+from ontokom_kg.reachability import reach
 from ontokom_kg.safe_writing import replacing
-from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.types import Concept
+from ontokom_kg.suggestions.snapshot import Snapshot, is_seed
 from ontokom_kg.vectors.categories import find_categories
 from ontokom_kg.vectors.files import saved
+from ontokom_kg.workflows.learn.changes import concepts_of, is_draft
 from ontokom_kg.workflows.learn.draft import Draft
+from ontokom_kg.workflows.learn.ontology import Ontology
 from ontokom_kg.workflows.learn.stages import Stage
+from ontokom_kg.workflows.review.queue import choices
 
 WIDTH, HEIGHT = 1000, 680
 _POINTS = 1500  # in one map
@@ -25,23 +29,52 @@ _INDICES = {"dunn": "Dunn (higher is better)", "davies_bouldin": "Davies-Bouldin
 }
 
 
-def write_report(path: Path, draft: Draft, vocabulary: Snapshot, concepts: Sequence[Concept]) -> None:
+def tally(vocabulary: Snapshot) -> dict[str, int]:
+    """What a draft holds, as the store has it."""
+    seeds = Counter(s.source for s in vocabulary.ledger if s.kind == "parent" and is_seed(s) and vocabulary.holds(s))
+    waiting = Counter(s.kind for s in vocabulary.ledger if s.pending)
+    return {
+        "definitions": sum(bool(concept.definition) for concept in vocabulary.concepts.values()),
+        "top concepts": len(vocabulary.tops | vocabulary.our_tops),
+        **{f"{source} links": count for source, count in sorted(seeds.items())},
+        "merges to review": waiting["merge"],
+        "relations to review": waiting["relate"],
+    }
+
+
+def write_report(path: Path, ontology: Ontology, vocabulary: Snapshot) -> None:
+    """Concepts, labels and links are the store's. The draft gives only their places on the maps."""
+    draft, (names, members, validity) = ontology.draft, ontology.categories
     draft.progress("Drawing the report", 0, 0)
-    names, members, validity = draft.categories
-    labels = [term.label for term in draft.terms]
+    iris = [concept.iri for concept in concepts_of(vocabulary, ontology)]
+    numbers: dict[str, int] = {}
+    for number, iri in enumerate(iris[: len(members)]):
+        if vocabulary.is_live(iri):
+            numbers.setdefault(iri, number)
+    shown, labels = list(numbers.values()), list(map(vocabulary.label, numbers))
+    concepts = set(filter(vocabulary.is_live, vocabulary.concepts if is_draft(vocabulary) else numbers))
+    if is_draft(vocabulary):
+        listed = [(vocabulary.concepts[iri].category, iri) for iri in dict.fromkeys([*numbers, *sorted(concepts)])]
+    else:
+        listed = [(names[members[number]], iri) for iri, number in numbers.items()]
+    links = sorted((c, p) for c in concepts for p in vocabulary.links.parents.get(c, ()) if p in concepts)
+    others = [s for s in vocabulary.ledger if s.pending and s.kind in ("merge", "relate") and s.concept in concepts]
     template = Environment(loader=PackageLoader(__package__, ""), autoescape=True, trim_blocks=True).get_template(
         "report.html"
     )
     page = template.render(
         draft=draft,
+        label=vocabulary.label,
+        counts={"concepts": len(concepts), "links": len(links)},
         size=(WIDTH, HEIGHT),
         colour=lambda number: f"hsl({number * 137.5 % 360:.0f} 65% {(42, 56, 32)[number % 3]}%)",
-        categories=[(name, [labels[term] for term in np.flatnonzero(members == n)]) for n, name in enumerate(names)],
-        terms=_map(draft, "map", draft.vectors, labels, members),
+        categories=[(name, [vocabulary.label(iri) for category, iri in listed if category == name]) for name in names],
+        terms=_map(draft, "map", ontology.vectors[shown], labels, members[shown]),
         charts=[_chart(title, [(each.k, getattr(each, name)) for each in validity]) for name, title in _INDICES.items()]
         if len(validity) > 1
         else [],
-        **_offsets(draft),
+        others=sorted(others, key=lambda s: (s.kind, -s.confidence, s.key)),
+        **_offsets(ontology, vocabulary, numbers, links),
         **_tree(vocabulary, concepts),
     )
     with replacing(path) as file:
@@ -83,42 +116,56 @@ def _chart(title: str, values: Sequence[tuple[int, float]]) -> dict[str, Any]:
     return {"title": title, "points": points, "low": table[:, 1].min(), "high": table[:, 1].max()}
 
 
-def _offsets(draft: Draft) -> dict[str, Any]:
-    """The seeds' offsets, `parent - child`, in clusters that are named after their commonest parents."""
-    seeds = draft.seeding.seeds[:_POINTS]
-    if len(seeds) < 5:
+def _offsets(
+    ontology: Ontology, vocabulary: Snapshot, numbers: Mapping[str, int], links: Sequence[Link]
+) -> dict[str, Any]:
+    """The links' offsets, `parent - child`, in clusters that are named after their commonest parents."""
+    links = [link for link in links if all(end in numbers for end in link)][:_POINTS]
+    if len(links) < 5:
         return {"offsets": [], "offset_groups": []}
-    children, parents = np.array([seed[:2] for seed in seeds]).T
-    offsets = unit(draft.vectors[parents] - draft.vectors[children])
-    labels = [f"{draft.terms[seed.child].label} → {draft.terms[seed.parent].label}" for seed in seeds]
-    members = find_categories(labels, offsets, np.ones(len(seeds))).members
+    children, parents = ([numbers[iri] for iri in ends] for ends in zip(*links, strict=True))
+    offsets = unit(ontology.vectors[parents] - ontology.vectors[children])
+    labels = [" → ".join(map(vocabulary.label, link)) for link in links]
+    members = find_categories(labels, offsets, np.ones(len(links))).members
     groups = []
     for group in range(members.max() + 1):
-        commonest = Counter(parents[members == group].tolist()).most_common(3)
-        name = "→ " + ", ".join(draft.terms[parent].label for parent, _ in commonest)
-        groups.append((name, [labels[link] for link in np.flatnonzero(members == group)]))
-    return {"offsets": _map(draft, "offsets", offsets, labels, members), "offset_groups": groups}
-
-
-def _tree(vocabulary: Snapshot, concepts: Sequence[Concept]) -> dict[str, Any]:
-    """The links among the terms' concepts, depth first. A concept's children are listed under its first parent only."""
-    by_iri = {concept.iri: concept for concept in concepts}
-
-    def children(iri: str) -> list[str]:
-        return sorted(
-            by_iri.keys() & vocabulary.links.children.get(iri, set()), key=lambda c: by_iri[c].label.casefold()
+        inside = np.flatnonzero(members == group)
+        commonest = Counter(links[at][1] for at in inside).most_common(3)
+        groups.append(
+            ("→ " + ", ".join(vocabulary.label(parent) for parent, _ in commonest), [labels[at] for at in inside])
         )
+    return {"offsets": _map(ontology.draft, "offsets", offsets, labels, members), "offset_groups": groups}
 
-    orphans = [iri for iri in by_iri if by_iri.keys().isdisjoint(vocabulary.links.parents.get(iri, ()))]
-    roots = sorted(filter(children, orphans), key=lambda iri: -len(children(iri)))
+
+def _tree(vocabulary: Snapshot, concepts: set[str]) -> dict[str, Any]:
+    """The links and the first suggestions, depth first. A concept's children are listed under its first parent only."""
+    children: defaultdict[str, list[str]] = defaultdict(list)
+    for iri in sorted(concepts, key=lambda iri: (vocabulary.label(iri).casefold(), iri)):
+        parents = (
+            vocabulary.links.parents.get(iri)
+            or [s.target for s in choices(vocabulary, iri) if s.kind == "parent" and s.pending][:1]
+        )
+        for parent in sorted(concepts.intersection(parents)) or [""]:
+            children[parent].append(iri)
+    sizes = {root: len(reach(children, [root])) for root in children[""]}
+    roots = sorted((root for root, size in sizes.items() if size > 1), key=lambda root: -sizes[root])
     rows, opened = list[dict[str, Any] | None](), set[str]()
     waiting: list[tuple[str, str] | None] = [(root, "") for root in reversed(roots)]
     while waiting:
         if (link := waiting.pop()) is None:
             rows.append(None)  # the end of a branch
             continue
-        below = [] if link[0] in opened else children(link[0])
-        opened.add(link[0])
-        rows.append({"concept": by_iri[link[0]], "children": len(below), "record": vocabulary.ledger.get(*link)})
-        waiting += [None, *((child, link[0]) for child in reversed(below))] if below else []
-    return {"tree": rows, "roots": len(roots), "unplaced": [by_iri[iri].label for iri in orphans if iri not in opened]}
+        iri, parent = link
+        below = [] if iri in opened else children[iri]
+        opened.add(iri)
+        size = len(reach(children, below))
+        rows.append(
+            {
+                "concept": vocabulary.concepts[iri],
+                "below": size,
+                "is_root": not parent,
+                "record": vocabulary.ledger.get(*link),
+            }
+        )
+        waiting += [None, *((child, iri) for child in reversed(below))] if below else []
+    return {"tree": rows, "roots": len(roots), "unplaced": sorted(map(vocabulary.label, concepts - opened))}

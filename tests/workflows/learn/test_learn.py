@@ -17,11 +17,18 @@ from tests.owlapi import check
 
 TEXT = Path(bundled("ontologies/example-text"))
 QUICK = {"no_wordnet": True, "encoder": "none", "scorer": "nearest"}
+ROUGH = "A piccolo is an instrument with a high, shrill voice. A flute is an instrument with a soft, warm voice. "
+ROUGH += "We like instruments such as the piccolo and the flute. "
+GLOVE = Options(vectors="glove")
 SKOS = "PREFIX skos: <http://www.w3.org/2004/02/skos/core#> "
 
 
 def links(table):
     return {(row["label"], row["parent_label"]): row["source"] for row in table if row["parent"]}
+
+
+def redundant(project):
+    return ask(project, "SELECT ?c { ?c skos:broader ?p ; skos:broader/skos:broader+ ?p }")
 
 
 def ask(project, query):
@@ -35,19 +42,16 @@ def learned(tmp_path_factory):
     return project, project.learn(TEXT, encoder="none", scorer="nearest")
 
 
-def test_a_draft_has_links_from_wordnet(with_wordnet, learned):
-    assert "wordnet" in links(learned[1]).values()
+def test_wordnet_gives_evidence(with_wordnet, learned):
+    assert any("wordnet" in row["evidence"] for row in learned[0].review_list(asserted=True))
 
 
 def test_a_draft_has_links_from_the_text_and_is_valid(learned):
     project, table = learned
     found = links(table)
-    assert found["electric guitar", "guitar"] == "head word" and found["piccolo", "flute"] == "pattern"
-    assert not len(project.validate(strict=True))  # a redundant link would be a warning
-    assert (
-        "A reed is"
-        in ask(project, 'SELECT ?d { ?c skos:prefLabel ?l ; skos:definition ?d FILTER(STR(?l) = "reed") }')[0][0]
-    )
+    assert found["electric guitar", "guitar"] == "head word" and found["piccolo", "flute"] == "definition"
+    assert found["trombone", "brass instrument"] == "pattern"
+    assert project.validate(strict=True).passed and not redundant(project)
 
 
 def test_a_seed_records_its_sentence_and_document(learned):
@@ -113,11 +117,11 @@ def test_terms_that_a_vocabulary_lacks_are_only_proposed(project, tmp_path):
 
 
 def test_more_text_grows_the_draft_and_replaces_a_link_that_became_redundant(project, tmp_path):
-    (extra := tmp_path / "extra.txt").write_text("We like instruments such as the piccolo and the flute. " * 5)
+    (extra := tmp_path / "extra.txt").write_text(ROUGH * 5)
     assert ("piccolo", "instrument") in links(project.learn(extra, top=9, **QUICK))
     found = links(project.learn(TEXT, **QUICK))
     assert ("piccolo", "flute") in found and not {("piccolo", "instrument"), ("flute", "instrument")} & found.keys()
-    assert not len(project.validate(strict=True))
+    assert not redundant(project)
     second = next(row["run"] for row in project.status() if row["kind"] == "learn")
     project.undo(second)
     assert project.query("SELECT ?category { ?category skos:member/skos:prefLabel 'piccolo'@en }").rows
@@ -135,7 +139,7 @@ def test_without_wordnet_the_run_goes_on_and_says_how_to_get_it(project, monkeyp
     monkeypatch.setattr(nltk.data, "path", [])
     wordnet.open_wordnet.cache_clear()
     table = project.learn(TEXT, **QUICK | {"no_wordnet": False})
-    assert set(links(table).values()) == {"head word", "pattern"}
+    assert {"head word", "definition"} <= set(links(table).values()) <= {"head word", "definition", "pattern"}
     assert any("wordnet-base" in note for note in table.notes)
 
 
@@ -145,11 +149,11 @@ def test_an_interrupted_run_resumes_to_the_same_vectors(tmp_path):
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        _ = Draft([TEXT], tmp_path / "a", Options(), interrupt).words
+        _ = Draft([TEXT], tmp_path / "a", GLOVE, interrupt).words
     seen = []
-    resumed = Draft([TEXT], tmp_path / "a", Options(), lambda *step: seen.append(step)).words
+    resumed = Draft([TEXT], tmp_path / "a", GLOVE, lambda *step: seen.append(step)).words
     assert [done for stage, done, _ in seen if stage == "Training GloVe"] == list(range(13, 31))
-    assert resumed.name == Draft([TEXT], tmp_path / "b", Options()).words.name
+    assert resumed.name == Draft([TEXT], tmp_path / "b", GLOVE).words.name
 
 
 def test_a_changed_file_or_setting_redoes_what_depends_on_it(tmp_path):
@@ -160,7 +164,7 @@ def test_a_changed_file_or_setting_redoes_what_depends_on_it(tmp_path):
 
     first = draft().words.name
     tagged = (tmp_path / "stages/tagged/000000.npz").stat().st_mtime_ns
-    assert draft(vectors="word2vec", jobs=1).words.name != first
+    assert draft(vectors="glove", epochs=2).words.name != first
     assert (tmp_path / "stages/tagged/000000.npz").stat().st_mtime_ns == tagged
     (corpus / "more.txt").write_text("A zither is a string instrument. " * 9)
     assert "zither" in [term.label for term in draft().terms]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from ontokom_kg.corpus.terms import Term
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Concept
 from ontokom_kg.workflows.learn.gaps.finding import Gap
@@ -21,18 +22,14 @@ def register(now: Snapshot, new: Sequence[Concept] = ()) -> Register:
     return Register([*known_names(now), *((concept.label, concept.iri) for concept in proposals)])
 
 
-def new_concepts(now: Snapshot, gaps: Sequence[Gap]) -> list[Concept]:
+def new_concepts(now: Snapshot, lacking: Sequence[tuple[Term, Concept]]) -> list[Concept]:
     """For the gaps that nobody has added, proposed or discarded, also while they were being sought."""
     there, unwanted = register(now), discarded(now)
-    concepts = []
-    for label, term, *_ in gaps:
-        if not (there.find(term.label) or unwanted.find(term.label)):
-            definition, example = (term.sentence, "") if term.is_defined else ("", term.sentence)
-            synonyms = tuple(sorted(term.synonyms))
-            concepts.append(
-                Concept(now.new_iri(label), label, definition, synonyms, example=example, source=term.source)
-            )
-    return concepts
+    return [
+        concept._replace(iri=now.new_iri(concept.label))
+        for term, concept in lacking
+        if not (there.find(term.label) or unwanted.find(term.label))
+    ]
 
 
 def table(now: Snapshot, gaps: Sequence[Gap]) -> tuple[tuple[str, ...], list[tuple]]:
