@@ -79,7 +79,7 @@ class Config(BaseSettings):
     store: Url = _setting("", "A SPARQL dataset's URL. Without one, the project keeps an embedded store.")
     query_url: Url = _setting("", "Where queries go, if not to `store`.")
     update_url: Url = _setting("", "Where updates go, if not to `store`.")
-    user: str = _setting("", "The user for basic auth. The password comes from ontokom_kg_PASSWORD.")
+    user: str = _setting("", "The user for basic auth. The password comes from ONTOKOM_PASSWORD.")
     timeout: float = _setting(120.0, "Seconds to wait for the store.", gt=0, le=86_400)
     retries: int = _setting(3, "How often a failed request is tried again.", ge=0, le=20)
 

@@ -20,7 +20,7 @@ from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, Proc
 from ontokom_kg.errors import CheckError, InputError, OntokomError
 from ontokom_kg.graph import checksum
 from ontokom_kg.notify.notifier import Notifier
-from ontokom_kg.web.desk import Desk
+from ontokom_kg.web.backend import Backend
 from ontokom_kg.web.servers import lending_store, serving_page
 from ontokom_kg.workflows.placing.enrich import enrich
 from ontokom_kg.workspace import Workspace
@@ -67,15 +67,15 @@ def run(workspace: Workspace, due_after: Timetable | None, review_only: bool = F
         signal.signal(signal.SIGTERM, signal.SIG_IGN)
         raise _Terminated
 
-    workspace.kept = None  # it serves one thread, and the desk keeps a reading of its own
-    registry, desk = CollectorRegistry(), Desk(workspace)
+    workspace.kept = None  # it serves one thread, and the backend keeps a reading of its own
+    registry, backend = CollectorRegistry(), Backend(workspace)
     ProcessCollector(registry=registry)
     with suppress(_Terminated), ExitStack() as stack:
         if threading.current_thread() is threading.main_thread():
             stack.callback(signal.signal, signal.SIGTERM, signal.signal(signal.SIGTERM, terminate))
         keep_store = stack.enter_context(lending_store(workspace))
-        log.info("The review page is at %s", stack.enter_context(serving_page(desk, registry)))
-        passes = due_after and Passes(desk, due_after, review_only, registry)
+        log.info("The review page is at %s", stack.enter_context(serving_page(backend, registry)))
+        passes = due_after and Passes(backend, due_after, review_only, registry)
         wake = datetime.now(UTC)
         while True:
             keep_store()
@@ -87,10 +87,10 @@ def run(workspace: Workspace, due_after: Timetable | None, review_only: bool = F
 
 
 class Passes:
-    def __init__(self, desk: Desk, due_after: Timetable, review_only: bool, registry: CollectorRegistry) -> None:
-        self.desk, self.due_after, self.review_only = desk, due_after, review_only
-        self.pulse: dict[str, Any] = desk.workspace.recall("daemon") or {}
-        self.notifier = Notifier(desk.workspace.folder, desk.workspace.config)
+    def __init__(self, backend: Backend, due_after: Timetable, review_only: bool, registry: CollectorRegistry) -> None:
+        self.backend, self.due_after, self.review_only = backend, due_after, review_only
+        self.pulse: dict[str, Any] = backend.workspace.recall("daemon") or {}
+        self.notifier = Notifier(backend.workspace.folder, backend.workspace.config)
         self.number = self.failures = 0
         self.settled: object = None  # the store's version when a pass last found nothing to do
         self.beat = 0.0
@@ -135,21 +135,21 @@ class Passes:
         )
 
     def _attempt(self) -> tuple[str, str]:
-        workspace = self.desk.workspace
+        workspace = self.backend.workspace
         if workspace.recall("paused"):
             return "paused", ""
         version = checksum.version(workspace.dataset())
         if version == self.settled:
             return "idle", ""
         run_pass = partial(enrich, review_only=self.review_only)
-        with self.desk.passing:
+        with self.backend.passing:
             table = self.notifier.watch(replace(workspace, progress=self._working), run_pass)
         facts = table.summary
         for name in ("asserted", "queued", "vanished"):
             self.links.labels(name).inc(facts[name])
         self.waiting.set(facts["waiting for review"])
         self.settled = None if facts["run"] else version
-        self.desk.outdate()
+        self.backend.outdate()
         gc.collect()
         counts = ", ".join(f"{name} {value}" for name, value in facts.items() if value is not None)
         return "done", " ".join([f"{counts}.", *table.notes])
@@ -171,7 +171,7 @@ class Passes:
 
     def _save(self, pulse: dict[str, Any]) -> None:
         try:
-            self.desk.workspace.remember("daemon", pulse)
+            self.backend.workspace.remember("daemon", pulse)
         except (OSError, OntokomError) as error:
             log.warning("%s", error)
 

@@ -17,7 +17,7 @@ from ontokom_kg.results import FORMATS
 @click.option("--graph", metavar="IRI", multiple=True, help='The graph that holds the vocabulary, or "default".')
 @click.option("--query-url", metavar="URL", help="Where queries go, if not to --store.")
 @click.option("--update-url", metavar="URL", help="Where updates go, if not to --store.")
-@click.option("--user", metavar="NAME", help="For basic auth. The password comes from ontokom_kg_PASSWORD.")
+@click.option("--user", metavar="NAME", help="For basic auth. The password comes from ONTOKOM_PASSWORD.")
 def init(graph: tuple[str, ...], **flags: Any) -> None:
     """Make a project: look at the store and write a commented config."""
     with project() as it:

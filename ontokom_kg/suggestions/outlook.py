@@ -31,9 +31,9 @@ class Outline(NamedTuple):
     def foresee(self, actual: "Outline", waiting: Collection[tuple[str, Effect]]) -> None:
         """Becomes what the effects, each with its concept, will make of the actual outline."""
         self.links.parents, self.links.children = dict(actual.links.parents), dict(actual.links.children)
-        for table, source in zip(self[1:], actual[1:], strict=True):
-            table.clear()  # type: ignore[attr-defined]
-            table.update(source)  # type: ignore[attr-defined]
+        for name in ("related", "retired", "heirs"):  # in place, since the snapshot shares them
+            getattr(self, name).clear()
+            getattr(self, name).update(getattr(actual, name))
         self.restate(
             added=[statement for _, effect in waiting for statement in effect.adds],
             removed=[statement for _, effect in waiting for statement in effect.removes],

@@ -7,7 +7,7 @@ from urllib.parse import unquote, urlsplit
 
 from flask import Response, abort, request
 
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 from ontokom_kg.workspace import Workspace
 
 NAME_COOKIE = "ontokom_reviewer"  # which page.js sets while the name is typed
@@ -39,7 +39,7 @@ def _origin(url: str) -> str:
 
 
 def check() -> Response | None:
-    config = desk().workspace.config
+    config = backend().workspace.config
     token, public = config.token.get_secret_value(), urlsplit(config.public_url)
     host = urlsplit(f"//{request.host}").hostname or ""
     # Another site's name can be made to point at this machine. Such a site would not have the token.
@@ -66,10 +66,10 @@ def harden(response: Response) -> Response:
 def reviewer() -> str:
     given = request.authorization
     typed = unquote(request.cookies.get(NAME_COOKIE, "")).strip()
-    return " ".join((typed or (given and given.username) or desk().workspace.person).split())[:LONGEST_NAME]
+    return " ".join((typed or (given and given.username) or backend().workspace.person).split())[:LONGEST_NAME]
 
 
 def reviewers_workspace() -> Workspace:
     """For a workflow that signs its run with the `reviewer` setting."""
-    workspace = desk().workspace
+    workspace = backend().workspace
     return replace(workspace, config=workspace.config.model_copy(update={"reviewer": reviewer()}))

@@ -11,7 +11,7 @@ from ontokom_kg.errors import OntokomError, StoreError
 from ontokom_kg.graph.read.states import standing
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.web import access, hierarchy
-from ontokom_kg.web.desk import Desk
+from ontokom_kg.web.backend import Backend
 from ontokom_kg.web.messages import counted, for_page
 from ontokom_kg.web.pages import changes, concept, runs, sparql, terms, tree
 from ontokom_kg.web.review import bulk, deciding, page
@@ -21,22 +21,22 @@ from ontokom_kg.workflows.reports import overdue
 MAX_REQUEST = 2**20
 
 
-def create_app(desk: Desk, registry: CollectorRegistry) -> Flask:
+def create_app(backend: Backend, registry: CollectorRegistry) -> Flask:
     app = Flask(__name__)
-    app.config.update(DESK=desk, SECRET_KEY=secrets.token_hex(), SESSION_COOKIE_NAME="ontokom")
+    app.config.update(BACKEND=backend, SECRET_KEY=secrets.token_hex(), SESSION_COOKIE_NAME="ontokom")
     app.config.update(MAX_CONTENT_LENGTH=MAX_REQUEST, SESSION_COOKIE_SAMESITE="Lax")
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     app.jinja_env.globals.update(hierarchy=hierarchy, wording=wording, kind_of=kind_of, standing_of=standing)
     app.jinja_env.filters.update(counted=counted, for_page=for_page, number="{:,}".format, percent="{:.0%}".format)
     app.before_request(access.check)
     app.after_request(access.harden)
-    app.context_processor(lambda: {"reviewer": access.reviewer(), "problem": desk.problem})
+    app.context_processor(lambda: {"reviewer": access.reviewer(), "problem": backend.problem})
     for module in (page, deciding, bulk, tree, concept, terms, changes, runs, sparql):
         app.register_blueprint(module.pages)
 
     @app.get("/healthz")
     def health() -> tuple[Response, int]:
-        late = overdue(desk.workspace)
+        late = overdue(backend.workspace)
         return jsonify(status="overdue" if late else "ok"), 503 if late else 200
 
     @app.get("/metrics")

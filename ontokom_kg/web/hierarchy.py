@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from ontokom_kg.graph.names import RDFS, local_name
 from ontokom_kg.graph.read.states import State, standing
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.web.desk import once_per_snapshot
+from ontokom_kg.web.backend import once_per_snapshot
 
 MOST_PATHS = 50
 LEVELS = 12  # that the tree opens at once

@@ -6,7 +6,7 @@ from flask import flash
 
 from ontokom_kg.results import Table
 from ontokom_kg.web.access import reviewer
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 from ontokom_kg.workflows.undo import undo
 
 LONGEST = 400  # characters
@@ -22,6 +22,7 @@ ADVICE = {
     "`ontokom why`": "Its own page",
     "give --language ": "head its column term@",
     ", or name its own, as in --encoding cp1252": "",
+    "apply them with --unreviewed": "tick the box beside Download",
     "with --concept": "in the box beside it",
 }
 
@@ -51,7 +52,7 @@ def counted(number: int, noun: str) -> str:
 
 def undo_run(name: str) -> Table | None:
     """Undoes a run, and says what of it was left. Returns the report if anything was written."""
-    workspace, person = desk().workspace, reviewer()
-    table = desk().write(lambda now: undo(workspace, now, name, person))
+    workspace, person = backend().workspace, reviewer()
+    table = backend().write(lambda now: undo(workspace, now, name, person))
     say_all(table.notes, "problem")
     return table if table.summary["run"] else None

@@ -21,7 +21,7 @@ from ontokom_kg.store.connect import ENDPOINT_FILE, connect
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.web.access import has_token, is_loopback
 from ontokom_kg.web.app import create_app
-from ontokom_kg.web.desk import Desk
+from ontokom_kg.web.backend import Backend
 from ontokom_kg.web.pages.sparql import scratch
 from ontokom_kg.workspace import Workspace
 
@@ -49,15 +49,15 @@ def _listening(app: Flask, host: str, port: int, **options: Any) -> Iterator[int
 
 
 @contextmanager
-def serving_page(desk: Desk, registry: CollectorRegistry) -> Iterator[str]:
+def serving_page(backend: Backend, registry: CollectorRegistry) -> Iterator[str]:
     """Gives the page's address."""
-    config = desk.workspace.config
+    config = backend.workspace.config
     host = "127.0.0.1" if config.host == "localhost" else config.host
     if not is_loopback(host) and len(config.token.get_secret_value()) < MIN_TOKEN:
         raise InputError(
             f"Listening on {host} lets others in. Set ONTOKOM_TOKEN to a secret of {MIN_TOKEN} characters or more."
         )
-    app, prefix = create_app(desk, registry), urlsplit(config.public_url).path.rstrip("/")
+    app, prefix = create_app(backend, registry), urlsplit(config.public_url).path.rstrip("/")
     with _listening(app, host, config.port, max_request_body_size=MAX_BODY, url_prefix=prefix) as port:
         yield f"http://{f'[{host}]' if ':' in host else host}:{port}{prefix}/"
 

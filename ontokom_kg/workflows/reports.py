@@ -69,7 +69,8 @@ def why(now: Snapshot, name: str) -> Table:
         rows.append((*said, *decided, *made, *particulars(now, s)))
     state = ": ".join(states.standing(now, iri)) if iri in now.concepts else "gone from the vocabulary"
     path = " > ".join(map(now.label, now.links.path(iri)))
-    summary = {"concept": iri, "label": now.label(iri), "state": state, "path": path}
+    which = "path" if now.links.path(iri) == now.actual.links.path(iri) else "path after apply"
+    summary = {"concept": iri, "label": now.label(iri), "state": state, which: path}
     return Table(WHY_COLUMNS, rows, summary, [] if rows else ["Nothing was ever suggested for it."])
 
 

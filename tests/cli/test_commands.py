@@ -145,3 +145,8 @@ def test_a_reader_that_stops_early_is_no_failure():
 def test_evaluate_checks_its_files_before_the_work(cli, option):
     code, out, err = cli("evaluate", EXAMPLE, *option)
     assert (code, out, "there is no folder nowhere" in err) == (2, "", True)
+
+
+def test_the_help_and_the_config_name_the_variable_for_the_password(cli, project):
+    assert "ONTOKOM_PASSWORD" in cli("init", "--help")[1]
+    assert "comes from ONTOKOM_PASSWORD" in (project.folder / "ontokom.toml").read_text()

@@ -11,7 +11,7 @@ from ontokom_kg import Project
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.web.app import create_app
-from ontokom_kg.web.desk import Desk
+from ontokom_kg.web.backend import Backend
 from ontokom_kg.web.servers import lending_store, serving_page
 from tests.promises import links_in
 from tests.support import EX, stored, workspace
@@ -21,7 +21,7 @@ from tests.support import EX, stored, workspace
 def browsing(project, **settings):
     """A client without a browser."""
     with workspace(Project(project.folder, **settings)) as it, lending_store(it):
-        yield create_app(Desk(it), CollectorRegistry()).test_client()
+        yield create_app(Backend(it), CollectorRegistry()).test_client()
 
 
 def text(client, path, /, **form):
@@ -39,7 +39,7 @@ def fields(client, path, name):
 def serving(project, **settings):
     """Gives the page's address."""
     project = Project(project.folder, port=0, **settings)
-    with workspace(project) as it, lending_store(it), serving_page(Desk(it), CollectorRegistry()) as url:
+    with workspace(project) as it, lending_store(it), serving_page(Backend(it), CollectorRegistry()) as url:
         yield url
 
 

@@ -110,3 +110,11 @@ def test_the_page_gives_no_advice_for_the_terminal(queued):
     with browsing(queued) as client:
         answer = text(client, "/terms", text="term,parent\nx,a\n")
     assert "Accepting it in the review makes it" in answer and "ontokom review" not in answer
+
+
+def test_the_page_says_what_a_download_lacks(queued, tmp_path):
+    (path := tmp_path / "terms.csv").write_text("term,code,parent\nnew,7,a\n")
+    queued.load(path)
+    with browsing(queued) as client:
+        assert "'new'" in client.post("/changes", data={"format": "kgcl"}).text
+        assert "KGCL has no command for these statements" in text(client, "/changes")

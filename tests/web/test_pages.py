@@ -55,7 +55,7 @@ def test_the_first_load_after_an_outside_change_has_it_and_own_decisions_need_no
     any_project.load(turtle(tmp_path, TREE))
     queue(any_project, ["x", "y"])
     with browsing(any_project) as client:
-        workspace, readings = client.application.config["DESK"].workspace, []
+        workspace, readings = client.application.config["BACKEND"].workspace, []
         read = workspace.read
         workspace.read = lambda **options: readings.append(1) or read(**options)
 
@@ -77,7 +77,7 @@ def test_the_warning_comes_with_the_first_load_after_the_store_fails_and_goes_wi
         raise StoreError("It is down.")
 
     with browsing(small) as client:
-        store = client.application.config["DESK"].workspace.store
+        store = client.application.config["BACKEND"].workspace.store
         assert "out of date" not in text(client, "/tree")
         with monkeypatch.context() as failing:
             failing.setattr(store, "version", lambda: None)

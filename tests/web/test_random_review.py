@@ -45,7 +45,7 @@ def test_the_page_says_that_nothing_was_written_just_when_that_is_so(project, tm
     queue(project, *places, *moves, *relations)
 
     with browsing(project) as first:
-        clients, store = [first, first.application.test_client()], first.application.config["DESK"].workspace.store
+        clients, store = [first, first.application.test_client()], first.application.config["BACKEND"].workspace.store
         pages = [client.get("/", follow_redirects=True).text for client in clients]
         for _ in range(30):
             who, version = rng.randrange(2), store.version()

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from ontokom_kg.suggestions.record import Suggestion
-from ontokom_kg.web import desk
+from ontokom_kg.web import backend
 from tests.support import EX, concepts, ledger, link, stored, turtle
 from tests.web.support import our_links, queue, serving, suggest
 
@@ -162,7 +162,7 @@ def test_while_fuseki_hangs_the_page_answers_and_claims_nothing(queued, team, fu
     b.open("one")
     with monkeypatch.context() as hasty:
         for name in "PATIENCE", "WRITE_PATIENCE":
-            hasty.setattr(desk, name, 0.5)
+            hasty.setattr(backend, name, 0.5)
         fuseki.process.send_signal(signal.SIGSTOP)
         try:
             for one, key, words in (a, "1", "not known yet whether this was written"), (b, "2", "Nothing was written"):

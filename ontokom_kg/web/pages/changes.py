@@ -9,7 +9,8 @@ from werkzeug import Response
 
 from ontokom_kg.results import Table
 from ontokom_kg.web.access import reviewers_workspace
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
+from ontokom_kg.web.messages import say_all
 from ontokom_kg.workflows.apply.commands import export_changes
 from ontokom_kg.workflows.apply.outgoing import unapplied
 
@@ -20,7 +21,7 @@ PAGE = 500
 
 @pages.get("/changes")
 def page() -> str:
-    now, start = desk().vocabulary(), max(request.args.get("start", 0, int), 0)
+    now, start = backend().vocabulary(), max(request.args.get("start", 0, int), 0)
     changes = sorted(unapplied(now), key=lambda s: (s.reviewed, s.decided_at), reverse=True)
     return render_template(
         "changes.html",
@@ -47,6 +48,6 @@ def download() -> Response:
             body.write(path.read_bytes())
         return table, None
 
-    desk().write(export)
+    say_all(backend().write(export).notes)  # on what the file lacks
     body.seek(0)
     return send_file(body, "text/plain", as_attachment=True, download_name=name)

@@ -10,7 +10,7 @@ from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.record import Run
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web import hierarchy
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 
 pages = Blueprint("concept", __name__)
 REMEMBERED = 50_000  # runs
@@ -18,7 +18,7 @@ REMEMBERED = 50_000  # runs
 
 @pages.get("/concept")
 def page() -> str:
-    now, iri = desk().vocabulary(), request.args.get("iri", "")
+    now, iri = backend().vocabulary(), request.args.get("iri", "")
     history = _history(now, iri)
     concept = now.concepts.get(iri)
     if not concept and not history:

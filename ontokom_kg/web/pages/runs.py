@@ -10,7 +10,7 @@ from ontokom_kg.suggestions.journal import journal_of
 from ontokom_kg.suggestions.record import Run
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.access import reviewer
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 from ontokom_kg.web.messages import counted, say, undo_run
 from ontokom_kg.web.pages.plots import plots
 from ontokom_kg.workflows import reports
@@ -22,7 +22,7 @@ PAGE, STEPS = 30, 500
 
 @pages.get("/runs")
 def page() -> str:
-    workspace, now = desk().workspace, desk().vocabulary()
+    workspace, now = backend().workspace, backend().vocabulary()
     start, runs = max(request.args.get("start", 0, int), 0), now.ledger.history()
     return render_template(
         "runs.html",
@@ -38,7 +38,7 @@ def page() -> str:
 
 @pages.get("/runs/<name>")
 def one(name: str) -> str:
-    now, start = desk().vocabulary(), max(request.args.get("start", 0, int), 0)
+    now, start = backend().vocabulary(), max(request.args.get("start", 0, int), 0)
     run = find_run(now.ledger, name)
     journal = journal_of(now.ledger, run)
     steps = sorted(journal.steps, key=lambda step: (not step.either.accepted, now.label(step.either.concept)))
@@ -58,10 +58,10 @@ def one(name: str) -> str:
 @pages.get("/runs/<name>/undo")
 def ask(name: str) -> str:
     """Tries the undo without writing, and says what it would do."""
-    now = desk().vocabulary()
+    now = backend().vocabulary()
     run = find_run(now.ledger, name)
     try:
-        trial, after = undo(desk().workspace, now, name, reviewer(), dry_run=True)
+        trial, after = undo(backend().workspace, now, name, reviewer(), dry_run=True)
     except CheckError as error:
         return render_template("undo.html", now=now, run=run, notes=[str(error)], is_possible=False)
     return render_template(
@@ -85,7 +85,7 @@ def undo_now() -> Response:
 
 @pages.post("/pause")
 def pause() -> Response:
-    desk().workspace.remember("paused", request.form["paused"] == "yes")
+    backend().workspace.remember("paused", request.form["paused"] == "yes")
     return redirect(url_for(".page"), 303)
 
 

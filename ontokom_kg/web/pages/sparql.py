@@ -9,7 +9,7 @@ from flask import Blueprint, Response, abort, render_template, request, url_for
 from ontokom_kg.errors import OntokomError, StoreError
 from ontokom_kg.store import Answer, Graphs, bounded
 from ontokom_kg.store.terms import is_valid
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 from ontokom_kg.web.messages import for_page
 from ontokom_kg.workflows import query
 from ontokom_kg.workspace import Workspace
@@ -31,7 +31,7 @@ def scratch(workspace: Workspace) -> Path:
 
 
 def _ask(text: str, graphs: Graphs | None = None) -> tuple[str, bytes]:
-    workspace = desk().workspace
+    workspace = backend().workspace
     if not _slots.acquire(timeout=2):
         abort(503, "Too many queries are running. Try again in a moment.")
     try:
@@ -47,7 +47,7 @@ def box() -> str:
     table, failure = None, ""
     try:
         if named:
-            text = query.named_query(desk().workspace.dataset(), desk().vocabulary(), named, concept, None)
+            text = query.named_query(backend().workspace.dataset(), backend().vocabulary(), named, concept, None)
         if text:
             media, body = _ask(text)
             try:
@@ -57,7 +57,7 @@ def box() -> str:
     except OntokomError as error:
         failure = for_page(str(error))
     shown = {"text": text or EXAMPLE, "concept": concept, "table": table, "failure": failure}
-    public = desk().workspace.config.public_url
+    public = backend().workspace.config.public_url
     address = f"{public.rstrip('/')}/sparql" if public else url_for(".endpoint", _external=True)
     return render_template("query.html", names=query.NAMED, most=ROWS, address=address, **shown)
 

@@ -17,7 +17,7 @@ from ontokom_kg.results import Table
 from ontokom_kg.suggestions.journal import journal_of
 from ontokom_kg.web import hierarchy
 from ontokom_kg.web.access import reviewers_workspace
-from ontokom_kg.web.desk import Desk, desk, in_background
+from ontokom_kg.web.backend import Backend, backend, in_background
 from ontokom_kg.workflows.load.command import load
 from ontokom_kg.workflows.load.term_lists.reading import ListOptions
 from ontokom_kg.workflows.placing.enrich import enrich
@@ -41,13 +41,13 @@ def add() -> Response | tuple[str, int]:
     text, workspace = request.form.get("text", ""), reviewers_workspace()
     try:
         name, data = _list(text)
-        table = desk().write(lambda _: (_loaded(workspace, name, data), None))
+        table = backend().write(lambda _: (_loaded(workspace, name, data), None))
     except (InputError, CheckError) as error:
         return render_template("terms.html", suffixes=SUFFIXES, text=text, notes=[str(error)]), 400
     if not (run := table.summary.get("run")):
         notes = ["Nothing was added.", *table.notes]
         return render_template("terms.html", suffixes=SUFFIXES, text=text, notes=notes), 200
-    _passes()[run] = table.notes, in_background(partial(_ranked, desk()))
+    _passes()[run] = table.notes, in_background(partial(_ranked, backend()))
     return redirect(url_for(".added", name=run), 303)
 
 
@@ -55,7 +55,7 @@ def add() -> Response | tuple[str, int]:
 def added(name: str) -> str:
     notes, ranking = _passes().get(name, ((), None))
     is_ranking = bool(ranking and not ranking.done())
-    now = desk().vocabulary()
+    now = backend().vocabulary()
     run = find_run(now.ledger, name)
     terms = hierarchy.by_label(now, (step.iri for step in journal_of(now.ledger, run).terms))
     return render_template(
@@ -97,11 +97,11 @@ def _loaded(workspace: Workspace, name: str, data: bytes) -> Table:
             raise InputError(str(error).replace(str(path), name)) from None
 
 
-def _ranked(desk: Desk) -> str:
+def _ranked(backend: Backend) -> str:
     """Runs a pass, and returns why it failed, if it did."""
     try:
-        with desk.passing:
-            enrich(replace(desk.workspace), review_only=True)
+        with backend.passing:
+            enrich(replace(backend.workspace), review_only=True)
     except OntokomError as error:
         return str(error)
     return ""

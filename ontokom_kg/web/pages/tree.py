@@ -8,7 +8,7 @@ from flask import Blueprint, render_template, request
 from ontokom_kg.graph.read.states import State, standing
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web import hierarchy
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 from ontokom_kg.web.search import search
 
 pages = Blueprint("tree", __name__)
@@ -26,7 +26,7 @@ class Line(NamedTuple):
 
 @pages.get("/tree")
 def page() -> str:
-    now, focus, text = desk().vocabulary(), request.args.get("concept", ""), request.args.get("q", "")
+    now, focus, text = backend().vocabulary(), request.args.get("concept", ""), request.args.get("q", "")
     start = max(request.args.get("start", 0, int), 0)
     if text:
         hits, total = search(now, text, start + FOUND)

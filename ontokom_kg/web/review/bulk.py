@@ -14,7 +14,7 @@ from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.web.access import reviewer
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 from ontokom_kg.web.messages import counted, say
 from ontokom_kg.web.review.choice import Choice
 from ontokom_kg.web.review.deciding import write
@@ -83,7 +83,7 @@ WAYS = {
 @pages.get("/bulk", defaults={"action": "accept"})
 @pages.get("/bulk/<any(discard):action>")
 def page(action: str) -> str:
-    now, shown, way = desk().vocabulary(), Filter.of_request(), WAYS[action]
+    now, shown, way = backend().vocabulary(), Filter.of_request(), WAYS[action]
     percent = _percent(request.args.get("percent", str(way.percent)))
     found = way.rows(now, shown, percent / 100)
     unticked = _unticked(action)
@@ -106,7 +106,7 @@ def page(action: str) -> str:
 @pages.post("/bulk/<any(accept, discard):action>")
 def decide_all(action: str) -> Response:
     request.max_content_length = request.max_form_memory_size = MAX_FORM
-    now, shown, way = desk().vocabulary(hurried=True), Filter.of_request(), WAYS[action]
+    now, shown, way = backend().vocabulary(hurried=True), Filter.of_request(), WAYS[action]
     percent, choices = _percent(request.form["percent"]), list(map(Choice.read, request.form.getlist("ticked")))
     _unticked(action).update(request.form.getlist("came ticked"))
     _unticked(action).difference_update(choice.concept for choice in choices)
@@ -138,6 +138,6 @@ def _tried(now: Snapshot, rows: list[Row]) -> list[Row]:
     """With what a rule would refuse, such as the second of two links that make a cycle together."""
     in_order = sorted(rows, key=lambda row: bool(row.caution))
     change = Change("review", [row.suggestion.decided(Status.ACCEPTED, reviewer()) for row in in_order])
-    blocked = desk().workspace.commit(now, lambda _: change, dry_run=True).blocked
+    blocked = backend().workspace.commit(now, lambda _: change, dry_run=True).blocked
     objections = {s.concept: wording.held(now, s) for s in blocked}
     return [row._replace(objection=objections.get(row.suggestion.concept, "")) for row in rows]

@@ -9,13 +9,13 @@ from ontokom_kg.errors import CheckError, InputError
 from ontokom_kg.suggestions.kinds import kind_of, question_of
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.access import reviewer
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 from ontokom_kg.web.messages import counted, say, say_all, undo_run
 from ontokom_kg.web.review import taking_back
 from ontokom_kg.web.review.choice import Choice
 from ontokom_kg.web.review.options import open_topics
 from ontokom_kg.web.review.page import show
-from ontokom_kg.web.review.queue import Filter, after, hands
+from ontokom_kg.web.review.queue import Filter, after, reservations
 from ontokom_kg.workflows.review.decisions import Decision, decide
 
 pages = Blueprint("deciding", __name__)
@@ -23,7 +23,7 @@ pages = Blueprint("deciding", __name__)
 
 @pages.post("/decide")
 def decide_one() -> Response:
-    concept, before = request.form["concept"], desk().vocabulary(hurried=True)
+    concept, before = request.form["concept"], backend().vocabulary(hurried=True)
     shown = Filter.of_request().usable(before)
     queue = shown.concepts(before)
     try:
@@ -34,12 +34,12 @@ def decide_one() -> Response:
         return show(concept, shown)
     if not write(decisions, _in_words(before, decisions)):
         return show(concept, shown)
-    now = desk().vocabulary(hurried=True)
+    now = backend().vocabulary(hurried=True)
     shown = shown.usable(now)
     left = set(shown.concepts(now))
     if concept in left and open_topics(now, concept):
         return show(concept, shown)
-    return show(hands().take_first(filter(left.__contains__, after(queue, concept))), shown)
+    return show(reservations().take_first(filter(left.__contains__, after(queue, concept))), shown)
 
 
 @pages.post("/take-back")
@@ -58,9 +58,9 @@ def take_back() -> Response:
 
 def write(decisions: Sequence[Decision], success: str) -> bool:
     """Writes all of the decisions and says `success`, or says why none was written."""
-    workspace, person = desk().workspace, reviewer()
+    workspace, person = backend().workspace, reviewer()
     taking_back.begin()
-    table = desk().write(lambda now: decide(workspace, now, decisions, person, whole=True))
+    table = backend().write(lambda now: decide(workspace, now, decisions, person, whole=True))
     if run := table.summary["run"]:
         taking_back.succeeded(run)
         say(success)

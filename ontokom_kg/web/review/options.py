@@ -8,7 +8,7 @@ from ontokom_kg.suggestions.kinds import kind_of, question_of
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web import hierarchy
-from ontokom_kg.web.desk import once_per_snapshot
+from ontokom_kg.web.backend import once_per_snapshot
 from ontokom_kg.web.review.choice import Choice
 from ontokom_kg.web.review.queue import open_choices
 from ontokom_kg.workflows.review.queue import choices

@@ -7,10 +7,10 @@ from ontokom_kg.graph.read.states import OPEN, standing
 from ontokom_kg.suggestions.kinds import KINDS, PLACE
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web import hierarchy
-from ontokom_kg.web.desk import desk
+from ontokom_kg.web.backend import backend
 from ontokom_kg.web.review import options, queue, taking_back
 from ontokom_kg.web.review.choice import Choice
-from ontokom_kg.web.review.queue import Filter, after, hands
+from ontokom_kg.web.review.queue import Filter, after, reservations
 from ontokom_kg.web.search import Hit, search
 from ontokom_kg.workflows import wording
 
@@ -26,11 +26,11 @@ def show(concept: str, shown: Filter, **more: str) -> Response:
 @pages.get("/")
 def page() -> str | Response:
     iri, shown = request.args.get("concept", ""), Filter.of_request()
-    now = desk().vocabulary(hurried=bool(iri))
+    now = backend().vocabulary(hurried=bool(iri))
     if (usable := shown.usable(now)) != shown:
         return show(iri, usable)
     concepts = shown.concepts(now)
-    if not iri and (first := hands().take_first(concepts)):
+    if not iri and (first := reservations().take_first(concepts)):
         return show(first, shown)
     frame = {
         "now": now,
@@ -51,7 +51,7 @@ def page() -> str | Response:
         "review/page.html",
         concept=now.concepts[iri],
         is_placed=standing(now, iri).state not in OPEN,
-        holder="" if hands().take_first([iri]) else hands().holder(iri),
+        holder="" if reservations().take_first([iri]) else reservations().holder(iri),
         held=next((wording.held(now, o.suggestion) for o in offered if o.suggestion.held), ""),
         options=offered,
         other_topics={
@@ -67,17 +67,17 @@ def page() -> str | Response:
 
 @pages.get("/skip")
 def skip() -> Response:
-    now, concept = desk().vocabulary(hurried=True), request.args["concept"]
+    now, concept = backend().vocabulary(hurried=True), request.args["concept"]
     shown = Filter.of_request().usable(now)
     concepts = shown.concepts(now)
     if request.args.get("back"):
         concepts = concepts[::-1]
-    return show(hands().take_first(after(concepts, concept)), shown)
+    return show(reservations().take_first(after(concepts, concept)), shown)
 
 
 @pages.get("/search")
 def found() -> str:
-    now = desk().vocabulary(hurried=True)
+    now = backend().vocabulary(hurried=True)
     hits, total = search(now, request.args["q"], FOUND)
     return _listed(now, "", hits, total)
 
@@ -85,7 +85,7 @@ def found() -> str:
 @pages.get("/step")
 def step() -> str:
     """The parents or the children of a choice's target. Above the top lies the top level."""
-    now, target = desk().vocabulary(hurried=True), Choice.read(request.args["like"]).target
+    now, target = backend().vocabulary(hurried=True), Choice.read(request.args["like"]).target
     if request.args["to"] == "down":
         title, near = f"Under {now.label(target)}", hierarchy.children(now, target)
     elif near := hierarchy.parents(now, target):

@@ -15,12 +15,12 @@ from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.web.access import reviewer
-from ontokom_kg.web.desk import once_per_snapshot
+from ontokom_kg.web.backend import once_per_snapshot
 from ontokom_kg.web.messages import say
 from ontokom_kg.web.search import plain, search
 from ontokom_kg.workflows.review import queue
 
-HOLD = 300  # seconds that a concept stays with the browser that shows it
+RESERVED_FOR = 300  # seconds that a concept stays with the browser that shows it
 
 waiting = once_per_snapshot(queue.waiting)
 unreviewed = once_per_snapshot(queue.unreviewed)
@@ -110,43 +110,44 @@ def _sources(now: Snapshot, concept: str) -> set[str]:
     return {origin, *(s.source or "ranking" for s in records if s.pending or s.accepted)}
 
 
-class Hold(NamedTuple):
+class Reservation(NamedTuple):
     concept: str
     person: str
     until: float
 
 
-class Hands:
+class Reservations:
     """Which browser has which concept before it."""
 
     def __init__(self) -> None:
-        self._holds: dict[str, Hold] = {}
+        self._by_browser: dict[str, Reservation] = {}
         self._lock = threading.Lock()
 
     def take_first(self, concepts: Iterable[str]) -> str:
-        """Hands this browser the first of the concepts that no other has, in place of its last; "" if there is none."""
-        is_known = "browser" in session  # a client that keeps no cookies, such as a monitor, holds nothing
+        """Gives this browser the first of the concepts that no other has, in place of its last; "" if there is none."""
+        is_known = "browser" in session  # a client that keeps no cookies, such as a monitor, reserves nothing
         browser = this_browser()
         with self._lock:
             moment = time.monotonic()
-            self._holds = {key: hold for key, hold in self._holds.items() if key != browser and hold.until > moment}
-            taken = {hold.concept for hold in self._holds.values()}
+            self._by_browser.pop(browser, None)
+            self._by_browser = {key: one for key, one in self._by_browser.items() if one.until > moment}
+            taken = {one.concept for one in self._by_browser.values()}
             concept = next((concept for concept in concepts if concept not in taken), "")
             if is_known:
-                self._holds[browser] = Hold(concept, reviewer(), moment + HOLD)
+                self._by_browser[browser] = Reservation(concept, reviewer(), moment + RESERVED_FOR)
         return concept
 
     def holder(self, concept: str) -> str:
         with self._lock:
-            return next((hold.person for hold in self._holds.values() if hold.concept == concept), "")
+            return next((one.person for one in self._by_browser.values() if one.concept == concept), "")
 
 
 def this_browser() -> str:
     return session.setdefault("browser", secrets.token_hex(8))
 
 
-def hands() -> Hands:
-    return current_app.extensions.setdefault("hands", Hands())
+def reservations() -> Reservations:
+    return current_app.extensions.setdefault("reservations", Reservations())
 
 
 def after(concepts: list[str], concept: str) -> list[str]:

@@ -165,3 +165,10 @@ def test_a_merge_waits_with_the_moves_away_from_its_concept(animals, master):
     assert 'Left the merge of "whale"' in animals.apply(master).notes[0]
     animals.review_accept("dolphin", "cetacean")
     assert animals.apply(master).summary["changes"] == 3
+
+
+def test_why_tells_a_path_that_waits_from_the_present_one(project, tmp_path):
+    project.load(turtle(tmp_path, ANIMALS))
+    project.review_move("whale", "mammal")
+    summary = project.why("whale").summary
+    assert (summary["state"], summary["path after apply"]) == ("linked: under fish", "animal > mammal > whale")

@@ -33,7 +33,7 @@ OVERTAKEN = "Decisions came in while the vocabulary was being read again."
 UNKNOWN = "It is not known yet whether this was written. Look at the runs once the store answers."
 
 
-class Desk:
+class Backend:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace = workspace
         self.passing = threading.Lock()  # held during a pass, be it the daemon's or the page's
@@ -158,8 +158,8 @@ class Desk:
         return (users, links, runs) == (checksum.parts(self._version)[0], ours, len(now.stored.runs))
 
 
-def desk() -> Desk:
-    return current_app.config["DESK"]
+def backend() -> Backend:
+    return current_app.config["BACKEND"]
 
 
 def in_background(job: Callable[[], T]) -> Future[T]:
