@@ -11,6 +11,7 @@ from ontokom_kg.store.terms import Literal, Term, Triple
 # The properties with which a resource names the triple that it annotates.
 ANNOTATING = (OWL.annotatedSource, OWL.annotatedProperty, OWL.annotatedTarget)
 REIFYING = (RDF.subject, RDF.predicate, RDF.object)
+SOURCES = (OWL.annotatedSource, RDF.subject)  # the first of each
 
 
 class Some(NamedTuple):
@@ -50,7 +51,7 @@ class Annotation(NamedTuple):
 
 def annotations(statements: Collection[Statement]) -> list[Annotation]:
     """The annotations among the statements, in their order."""
-    nodes = {subject for subject, predicate, _ in statements if predicate in (OWL.annotatedSource, RDF.subject)}
+    nodes = {subject for subject, predicate, _ in statements if predicate in SOURCES}
     found = []
     for pairs in by_subject(statement for statement in statements if statement[0] in nodes).values():
         says = dict(pairs)

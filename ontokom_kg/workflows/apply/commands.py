@@ -10,9 +10,9 @@ from ontokom_kg.graph.edits import Edit, edit_of
 from ontokom_kg.graph.files import changes, limits
 from ontokom_kg.graph.files.copies import name_of
 from ontokom_kg.graph.files.patch import MasterFile
-from ontokom_kg.graph.names import OWL, RDF
+from ontokom_kg.graph.names import RDF
 from ontokom_kg.graph.read.contents import Contents
-from ontokom_kg.graph.statements import folded, going
+from ontokom_kg.graph.statements import SOURCES, folded, going
 from ontokom_kg.results import Table
 from ontokom_kg.safe_writing import replacing
 from ontokom_kg.suggestions.snapshot import Snapshot, read_whole
@@ -135,7 +135,7 @@ def _homes(dataset: Dataset, data: Contents, ready: Outgoing) -> dict[str, str]:
         above = (ready.identifiers.get(s.target, s.target) for s in ready.suggestions if s.concept == term)
         known.setdefault(final, next((known[target] for target in above if target in known), usual))
     # An annotation goes where its statement is.
-    known |= {s: known[o] for s, p, o in ready.added if p in (OWL.annotatedSource, RDF.subject) and o in known}
+    known |= {s: known[o] for s, p, o in ready.added if p in SOURCES and o in known}
     for subject, _, value in ready.added:
         known.setdefault(str(value), known.setdefault(subject, usual))
     return {subject: known.get(subject, usual) for subject, _, _ in (*ready.added, *ready.removed)}

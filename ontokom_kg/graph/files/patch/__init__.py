@@ -20,8 +20,7 @@ from ontokom_kg.graph.files.patch.owl_xml import patch_owl_xml
 from ontokom_kg.graph.files.patch.rdf_xml import patch_rdf_xml
 from ontokom_kg.graph.files.patch.request import CannotPatch, Patch
 from ontokom_kg.graph.files.patch.turtle import patch_n_triples, patch_turtle
-from ontokom_kg.graph.names import OWL, RDF
-from ontokom_kg.graph.statements import annotations, folded
+from ontokom_kg.graph.statements import SOURCES, annotations, folded
 from ontokom_kg.store.terms import Triple, plain
 
 PATCHERS = {
@@ -49,7 +48,7 @@ class MasterFile:
         for an existential restriction or a new annotation. The annotations of a removed triple go with it.
         """
         before, wanted = set(folded(self.triples)), folded(added)
-        annotating = {subject for subject, predicate, _ in wanted if predicate in (OWL.annotatedSource, RDF.subject)}
+        annotating = {subject for subject, predicate, _ in wanted if predicate in SOURCES}
         new_annotations = annotations(wanted)
         wanted = [statement for statement in wanted if statement[0] not in annotating]
         patch = Patch(
