@@ -15,6 +15,7 @@ from ontokom_kg.config import Config
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.files.copies import Copies
+from ontokom_kg.graph.read.contents import Contents
 from ontokom_kg.graph.read.kept import KeptReading
 from ontokom_kg.graph.read.states import Standing, State, require_concepts
 from ontokom_kg.safe_writing import replacing
@@ -36,6 +37,7 @@ class Workspace:
     file: Path | None = None  # set when the work is on one file, and nothing is kept
     notes: list[str] = field(default_factory=list)  # on reading that file
     loaded: Snapshot | None = None  # that file's vocabulary
+    contents: Contents | None = None  # and its triples, where they are needed and the store does not have them
     kept: KeptReading | None = None
     _dataset: Dataset | None = None
     _encoders: dict[str, Encoders] = field(default_factory=dict)

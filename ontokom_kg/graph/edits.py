@@ -10,7 +10,7 @@ import pyoxigraph as ox
 from ontokom_kg.graph.blanks import is_blank, stable_names
 from ontokom_kg.graph.dataset import JENA_DEFAULT, Dataset
 from ontokom_kg.store import WHOLE
-from ontokom_kg.store.terms import STRING, Literal, Term, is_valid, node, plain, sparql
+from ontokom_kg.store.terms import STRING, Literal, Term, Triple, is_valid, node, plain, sparql
 
 Quad = tuple[str, str, Term, str]
 """A triple, and its graph's IRI or "default"."""
@@ -22,10 +22,14 @@ FEW_SUBJECTS = 2000  # up to here, asking for each is quicker than reading a who
 
 
 def from_oxigraph(quads: Iterable[ox.Quad]) -> list[Quad]:
-    return [
-        (plain(s), p.value, plain(o), "default" if type(graph) is ox.DefaultGraph else plain(graph))
-        for s, p, o, graph in ((quad.subject, quad.predicate, quad.object, quad.graph_name) for quad in quads)
-    ]
+    def name(graph: object) -> str:
+        return "default" if type(graph) is ox.DefaultGraph else plain(graph)
+
+    return [(plain(quad.subject), plain(quad.predicate), plain(quad.object), name(quad.graph_name)) for quad in quads]
+
+
+def to_triples(quads: Iterable[ox.Quad]) -> list[Triple]:
+    return [(plain(quad.subject), plain(quad.predicate), plain(quad.object)) for quad in quads]
 
 
 def to_oxigraph(quads: Iterable[Quad]) -> list[ox.Quad]:

@@ -1,7 +1,7 @@
 """Speaks SPARQL and knows no concepts."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import IO, Any, NamedTuple, Protocol
 
 import pyoxigraph
@@ -76,7 +76,7 @@ class Store(Protocol):
     def update(self, text: str) -> None:
         """Apply an update as one transaction. It may be sent twice, so it must be safe to repeat."""
 
-    def add(self, quads: Sequence[pyoxigraph.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
+    def add(self, quads: Collection[pyoxigraph.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
         """Add all the quads or none, with blank nodes of their own. Those of the default graph go to `home`."""
 
     def version(self) -> int | None:

@@ -1,7 +1,9 @@
 """Oxigraph, on disk or in memory."""
 
+import math
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
@@ -10,7 +12,12 @@ import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError, StoreError
 from ontokom_kg.store import DEFAULT_GRAPH, WHOLE, Answer, GraphName, Graphs
+from ontokom_kg.store.spool import Spool
 from ontokom_kg.store.terms import node, plain
+
+BULK = 10_000  # quads. Each bulk load leaves new files on disk, which only pays for many
+LOADERS, PIECE = 2, 200_000  # a loader holds 1 kB for each quad of its piece
+UNFINISHED = ox.NamedNode("urn:ontokom:graph:unfinished-load")
 
 
 class BusyError(StoreError):
@@ -53,6 +60,7 @@ class EmbeddedStore:
             finally:
                 if path and not read_only:
                     _remove_old_logs(path)
+            self._clear_unfinished(read_only)
 
     def query(self, text: str, graphs: Graphs = WHOLE) -> Answer:
         with self._failing():
@@ -78,18 +86,47 @@ class EmbeddedStore:
         return self._store.query(text, default_graph=default, named_graphs=named)
 
     def update(self, text: str) -> None:
-        with self._writing, self._failing():
+        with self._write():
             self._store.update(text)
-            self._version += 1
 
-    def add(self, quads: Sequence[ox.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
+    def add(self, quads: Collection[ox.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
         # As text, since Oxigraph moves triples into a graph far faster than Python can make new quads.
-        text = ox.serialize(quads, format=ox.RdfFormat.N_QUADS)
+        spool = Spool.joined([quads])
+        with self._write():
+            if self.path and len(spool) >= BULK and next(iter(self._store), None) is None:
+                self._fill(spool, home)
+            else:
+                load = self._store.load if len(spool) < BULK else self._store.bulk_load
+                load(spool.pieces(1)[0](), ox.RdfFormat.N_QUADS, to_graph=home, lenient=True)
+
+    def _fill(self, spool: Spool, home: GraphName) -> None:
+        """Fills the empty store with two loaders at once. Until all have ended, a mark says that none of it counts."""
+
+        def load(piece: Callable[[], bytes]) -> None:
+            self._store.bulk_load(piece(), ox.RdfFormat.N_QUADS, to_graph=home, lenient=True)
+
+        self._store.add_graph(UNFINISHED)
+        try:
+            self._store.flush()
+            with ThreadPoolExecutor(LOADERS) as loaders:
+                list(loaders.map(load, spool.pieces(LOADERS * math.ceil(len(spool) / (LOADERS * PIECE)))))
+            self._store.remove_graph(UNFINISHED)
+        finally:
+            self._clear_unfinished()
+
+    def _clear_unfinished(self, read_only: bool = False) -> None:
+        if self._store.contains_named_graph(UNFINISHED):
+            if read_only:
+                raise StoreError(f"The first load into {self.path} was cut short. Load the file again.")
+            self._store.clear()
+
+    @contextmanager
+    def _write(self) -> Iterator[None]:
         with self._writing, self._failing():
-            # Each bulk load leaves new files on disk, which only pays for many quads.
-            load = self._store.load if len(quads) < 10_000 else self._store.bulk_load
-            load(text, ox.RdfFormat.N_QUADS, to_graph=home, lenient=True)
-            self._version += 1
+            try:
+                yield
+            finally:  # a write that reports a failure may yet have been made
+                self._version += 1
 
     def version(self) -> int:
         return self._version

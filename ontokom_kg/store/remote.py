@@ -7,7 +7,7 @@ import re
 import shutil
 import urllib.request
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from email.message import Message
@@ -109,7 +109,7 @@ class RemoteStore:
         self._require_trial()
         self._retried(lambda: self._update_in_turn(text, self.timeout))
 
-    def add(self, quads: Sequence[ox.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
+    def add(self, quads: Collection[ox.Quad], home: GraphName = DEFAULT_GRAPH) -> None:
         graphs = defaultdict(list)
         for quad in quads:
             graphs[quad.graph_name].append(f"{quad.triple} .\n")

@@ -4,6 +4,7 @@ Servers hold IRIs that no strict library accepts, and one of those must not stop
 """
 
 import re
+from sys import intern
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
@@ -44,10 +45,11 @@ def plain(node: Any) -> Any:
     """The plain value of one of Oxigraph's terms. A quoted triple, and None, stay as they are."""
     kind = type(node)
     if kind is ox.NamedNode:
-        return node.value
+        return intern(node.value)  # one string for each IRI halves the room that a vocabulary takes
     if kind is ox.Literal:
-        language = node.language
-        return Literal(node.value, language) if language else Literal(node.value, None, node.datatype.value)
+        if language := node.language:
+            return Literal(node.value, intern(language))
+        return Literal(node.value, None, intern(node.datatype.value))
     return str(node) if kind is ox.BlankNode else node
 
 

@@ -14,8 +14,9 @@ from ontokom_kg.workspace import Workspace
 def validate(workspace: Workspace, shapes: Sequence[Path], reason: bool, strict: bool) -> Table:
     now, shapes = workspace.read(), [*map(Path, workspace.config.shapes), *shapes]
     workspace.progress("Validating", 0, 0)
-    data, ledger = read_whole(workspace.dataset(fresh=False))
-    if shapes or reason:  # our own shapes do not mind how a store spells a literal
-        data = data._replace(user=spelling_of(workspace, ledger).restored(data.user))
+    if not (data := workspace.contents):
+        data, ledger = read_whole(workspace.dataset(fresh=False))
+        if shapes or reason:  # our own shapes do not mind how a store spells a literal
+            data = data._replace(user=spelling_of(workspace, ledger).restored(data.user))
     table = report.validate(now, data, shapes, reason, strict)
     return replace(table, notes=[*workspace.notes, *table.notes])

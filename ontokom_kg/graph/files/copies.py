@@ -28,7 +28,9 @@ class About(NamedTuple):
 
 
 def key_of(name: str, data: bytes) -> str:
-    return f"{hashlib.sha256(name.encode(errors='replace') + data).hexdigest()[:DIGEST_SIZE]} {name}"
+    digest = hashlib.sha256(name.encode(errors="replace"))
+    digest.update(data)
+    return f"{digest.hexdigest()[:DIGEST_SIZE]} {name}"
 
 
 def name_of(key: str) -> str:

@@ -1,6 +1,7 @@
 """What a file holds, and the parsing of RDF's own syntaxes, with odd IRIs and language tags mended."""
 
 import re
+from collections.abc import Callable, Collection, Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -13,33 +14,39 @@ from ontokom_kg.store.terms import node, plain
 MAX_SUBTAG = 8  # characters, by BCP 47
 TAGGED = re.compile(b"(" + QUOTED.pattern + rb")(?:@([\w-]+))?", re.DOTALL)
 
+Keep = Callable[[Iterable[ox.Quad]], Collection[ox.Quad]]
+"""Takes a file's quads as they are parsed. After a fault that can be mended, it is called again with all of them."""
+
 
 class Document(NamedTuple):
     """Each literal keeps its text and datatype as written. Oxigraph's terms hold a language tag in lower case."""
 
-    quads: list[ox.Quad]
+    quads: Collection[ox.Quad]
     notes: list[str]
     prefixes: dict[str, str]  # the file's own; "" is the prefix of `:name`
 
+    def kept(self, keep: Keep) -> "Document":
+        return self._replace(quads=keep(self.quads))
 
-def parse(data: bytes, syntax: ox.RdfFormat, base: str) -> Document:
+
+def parse(data: bytes, syntax: ox.RdfFormat, base: str, keep: Keep = list) -> Document:
     """Parses RDF, or raises SyntaxError."""
 
-    def parsed(lenient: bool) -> Document:
+    def parsed(lenient: bool, keep: Keep = list) -> Document:
         parser = ox.parse(data, syntax, base_iri=base, rename_blank_nodes=True, lenient=lenient)
-        return Document(list(parser), [], parser.prefixes)
+        return Document(keep(parser), [], parser.prefixes)
 
     if syntax == ox.RdfFormat.JSON_LD:
         # Its strict parser drops an odd triple in silence. The lenient one also keeps keys that no context defines.
         strict, lenient = parsed(lenient=False), parsed(lenient=True)
         if len(strict.quads) == len(lenient.quads):
-            return strict
+            return strict.kept(keep)
         document = _mended(lenient._replace(quads=list(filter(_can_be_mended, lenient.quads))))
         if keys := sorted({quad.predicate.value for quad in lenient.quads if ":" not in quad.predicate.value}):
             document.notes.append(f"left out the keys that its @context does not define: {', '.join(keys[:10])}.")
-        return document
+        return document.kept(keep)
     try:
-        return parsed(lenient=False)
+        return parsed(lenient=False, keep=keep)
     except SyntaxError as error:
         # Published files hold the odd IRI with a space in it. An IRI that runs over lines is a syntax error.
         try:
@@ -48,7 +55,7 @@ def parse(data: bytes, syntax: ox.RdfFormat, base: str) -> Document:
             raise error from None
         if not document.notes:
             raise
-        return document
+        return document.kept(keep)
 
 
 def _can_be_mended(quad: ox.Quad) -> bool:

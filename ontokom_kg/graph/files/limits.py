@@ -5,13 +5,18 @@ import gzip
 import re
 import zipfile
 import zlib
-from itertools import accumulate
+from collections.abc import Iterable, Iterator
+from itertools import accumulate, islice
 from pathlib import Path
+from typing import TypeVar
 
 from ontokom_kg.errors import InputError
 
 MAX_BYTES = 500 * 2**20
+MAX_TRIPLES = 5_000_000
 MAX_NESTING = 250
+TOO_LARGE = "Split it, or load it into Fuseki."
+Item = TypeVar("Item")
 BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "UTF-8",
     codecs.BOM_UTF32_LE: "UTF-32",  # it begins like the next but one
@@ -81,8 +86,14 @@ def check_nesting(path: Path, data: bytes) -> None:
         raise InputError(f"{path} nests brackets deeper than the limit of {MAX_NESTING}. Name the inner nodes.")
 
 
+def counted(path: Path, triples: Iterable[Item]) -> Iterator[Item]:
+    """The same triples, up to the limit. Terse Turtle holds ten times as many in a byte as N-Triples does."""
+    stream = iter(triples)
+    yield from islice(stream, MAX_TRIPLES)
+    if next(stream, None) is not None:
+        raise InputError(f"{path} has more than the limit of {MAX_TRIPLES:,} triples. {TOO_LARGE}")
+
+
 def _check_size(path: Path, size: int, verb: str) -> None:
     if size > MAX_BYTES:
-        raise InputError(
-            f"{path} {verb} more than the limit of {MAX_BYTES // 2**20} MiB. Split it, or load it into Fuseki."
-        )
+        raise InputError(f"{path} {verb} more than the limit of {MAX_BYTES // 2**20} MiB. {TOO_LARGE}")

@@ -1,7 +1,7 @@
 """Reads OWL's own syntaxes through horned-owl: functional, Manchester and OWL/XML."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, Literal
 
 import pyoxigraph as ox
@@ -65,7 +65,7 @@ def _disguise_disjoint_groups(ontology: Any) -> bool:
     return bool(groups)
 
 
-def _with_disjoint_groups(quads: list[ox.Quad]) -> Iterator[ox.Quad]:
+def _with_disjoint_groups(quads: Collection[ox.Quad]) -> Iterator[ox.Quad]:
     """The quads, with an `owl:AllDisjointClasses` in place of each stand-in."""
     groups: dict[Any, ox.BlankNode] = {}
     for quad in quads:

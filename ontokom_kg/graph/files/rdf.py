@@ -10,7 +10,7 @@ import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files import limits, obo, owl, xml
-from ontokom_kg.graph.files.document import Document, parse, with_tags_mended
+from ontokom_kg.graph.files.document import Document, Keep, parse, with_tags_mended
 
 SYNTAXES = {
     ".ttl": "Turtle",
@@ -44,12 +44,12 @@ TURTLE_FAMILY = {
 }
 
 
-def read(path: Path) -> Document:
+def read(path: Path, keep: Keep = list) -> Document:
     """The file's quads and prefixes, with notes on what was mended or skipped."""
     data = limits.content(path)
     syntax = syntax_of(path, data)
     try:
-        quads, notes, prefixes = _parsed(path, data, syntax)
+        quads, notes, prefixes = _parsed(path, data, syntax, lambda quads: keep(limits.counted(path, quads)))
     except (SyntaxError, ValueError) as error:
         cause = " ".join(str(getattr(error, "msg", error)).split())[:300].rstrip(".")
         if syntax == "JSON-LD" and (remote := re.search(rb'"@(?:context|import)"\s*:\s*\[?\s*("[^"]+")', data)):
@@ -71,34 +71,34 @@ def syntax_of(path: Path, data: bytes) -> str:
     return seen or named or "Turtle"
 
 
-def _parsed(path: Path, data: bytes, syntax: str) -> Document:
+def _parsed(path: Path, data: bytes, syntax: str, keep: Keep) -> Document:
     # Without the folder, so that relative IRIs do not depend on where the file lies.
     base = "file:///" + quote(path.name.removesuffix(".gz"))
     if syntax == "XML":
-        return xml.read(path, data, base)
-    text = limits.text(path, data)
+        return xml.read(path, data, base, keep)
     if syntax == "OBO":
-        return obo.read(path, text)
-    data = text.encode()
+        return obo.read(path, limits.text(path, data)).kept(keep)
+    if not data.isascii():
+        data = limits.text(path, data).encode()
     limits.check_nesting(path, data)
     if syntax == "JSON-LD":
         if re.search(rb'"graphs"\s*:\s*\[', data) and b'"@id"' not in data and b'"@graph"' not in data:
             raise InputError(f"{path} is OBO Graphs JSON, which is not read. Give the ontology's .obo or .owl file.")
-        return parse(data, ox.RdfFormat.JSON_LD, base)
+        return parse(data, ox.RdfFormat.JSON_LD, base, keep)
     data, notes = with_tags_mended(data)
     if syntax in TURTLE_FAMILY:
-        document = _from_turtle_family(data, TURTLE_FAMILY[syntax], base)
+        document = _from_turtle_family(data, TURTLE_FAMILY[syntax], base, keep)
     else:
-        document = owl.read(data, "ofn" if syntax == "functional syntax" else "omn", base)
+        document = owl.read(data, "ofn" if syntax == "functional syntax" else "omn", base).kept(keep)
     return document._replace(notes=notes + document.notes)
 
 
-def _from_turtle_family(data: bytes, named: ox.RdfFormat, base: str) -> Document:
+def _from_turtle_family(data: bytes, named: ox.RdfFormat, base: str, keep: Keep) -> Document:
     try:
-        return parse(data, named, base)
+        return parse(data, named, base, keep)
     except SyntaxError:
         for other in (ox.RdfFormat.TRIG, ox.RdfFormat.N_QUADS):  # between them they hold the whole family
             if other != named:
                 with suppress(SyntaxError):
-                    return parse(data, other, base)
+                    return parse(data, other, base, keep)
         raise

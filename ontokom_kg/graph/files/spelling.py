@@ -7,9 +7,9 @@ from pathlib import Path
 
 import pyoxigraph as ox
 
-from ontokom_kg.graph.edits import Keyed, Quad, has_blank, keyed
+from ontokom_kg.graph.edits import Keyed, Quad, has_blank, keyed, to_triples
 from ontokom_kg.graph.files import limits, rdf
-from ontokom_kg.store.terms import STRING, Literal, Triple, plain
+from ontokom_kg.store.terms import STRING, Literal, Triple
 
 # Where a language tag stands in the text of each syntax, after what to step over.
 TAG = rb"(?P<tag>[A-Za-z]+(?:[-_][A-Za-z0-9]+)*)"
@@ -29,8 +29,7 @@ class Spelling:
         spelling = cls()
         for path in files:
             document = rdf.read(path)
-            triples = ((plain(quad.subject), plain(quad.predicate), plain(quad.object)) for quad in document.quads)
-            for key, quads in keyed(_at_risk(triples)).items():
+            for key, quads in keyed(_at_risk(to_triples(document.quads))).items():
                 if _is_typed(key):
                     spelling.literals[key] = list(dict.fromkeys([*spelling.literals.get(key, ()), *quads]))
             tags = {tag.replace(b"_", b"-") for tag in TAGGED.findall(limits.content(path))}

@@ -3,6 +3,7 @@
 import io
 import re
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,14 @@ import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files import owl
-from ontokom_kg.graph.files.document import Document, parse
+from ontokom_kg.graph.files.document import Document, Keep, parse
 from ontokom_kg.graph.files.limits import MAX_NESTING
 from ontokom_kg.graph.names import OWL, RDF, RDFS
 
 WEB_PAGE = re.compile(rb"[^<]*+(<[?!][^>]*+>\s*+)*+<html\b", re.IGNORECASE)
 
 
-def read(path: Path, data: bytes, base: str) -> Document:
+def read(path: Path, data: bytes, base: str, keep: Keep) -> Document:
     from lxml import etree
 
     if WEB_PAGE.match(data):  # few are well-formed XML, so this comes before parsing
@@ -26,13 +27,15 @@ def read(path: Path, data: bytes, base: str) -> Document:
     root = _tree(path, data)
     if root.tag == f"{{{OWL.iri}}}Ontology":
         copy = etree.tostring(_spelled_out(root), encoding="utf-8")
-        return owl.read(copy, "owx", base, line_at=lambda offset: _line_at(root, copy, offset))
+        return owl.read(copy, "owx", base, line_at=partial(_line_at, root, copy)).kept(keep)
     copy = etree.tostring(root, encoding="utf-8")
+    prefixes = {prefix or "": iri for prefix, iri in root.nsmap.items()}
+    del root  # it is ten times as large as the file
     try:
-        document = parse(copy, ox.RdfFormat.RDF_XML, base)
+        return parse(copy, ox.RdfFormat.RDF_XML, base, keep)._replace(prefixes=prefixes)
     except SyntaxError as error:
-        raise ValueError(f"line {_line_at(root, copy, _offset_of_error(copy, base))}: {error.msg}") from None
-    return document._replace(prefixes={prefix or "": iri for prefix, iri in root.nsmap.items()})
+        line = _line_at(_tree(path, data), copy, _offset_of_error(copy, base))
+        raise ValueError(f"line {line}: {error.msg}") from None
 
 
 def _tree(path: Path, data: bytes) -> Any:

@@ -98,7 +98,7 @@ class Facts:
         parts = self.user, self.ours
         if edit.blanks:  # each reading names them anew
             parts = _without_blanks(self.user), _without_blanks(self.ours)
-        added = [(s, p, o) for s, p, o, _ in (*edit.adds, *edit.kept_blanks) if _is_fact(p, o, read)]
+        added = [(s, p, o) for s, p, o, _ in (*edit.adds, *edit.kept_blanks) if p in read and is_fact(p, o)]
         removed = [quad[:3] for quad in edit.removes]
         ours = _changed(parts[1], (), removed) if self.shared else self.ours
         return replace(self, user=_changed(parts[0], added, removed), ours=ours)
@@ -197,7 +197,7 @@ def refreshed(parts: Parts, dataset: Dataset, subjects: Collection[str]) -> Part
     """As `fetch`, from an earlier answer. Only the subjects have changed since, and no declaration of a property."""
     read = {RDF.type, *_wanted(dataset), *Facts(parts.user, {}).hierarchy}
     rows = dataset.select("about", subjects=sorted(subjects))
-    news = Parts.of((s, p, o, part) for s, p, o, part in rows if part or _is_fact(p, o, read))
+    news = Parts.of((s, p, o, part) for s, p, o, part in rows if part or (p in read and is_fact(p, o)))
     parts = Parts(*(_without(part, subjects) for part in parts))
     for part, new in zip(parts, news, strict=True):
         part |= {name: part.get(name, []) + pairs for name, pairs in new.items()}
@@ -214,8 +214,9 @@ def _without(part: Pairs, subjects: Collection[str]) -> Pairs:
     return {name: pairs for name, pairs in left.items() if pairs}
 
 
-def _is_fact(name: str, value: Any, read: Collection[str]) -> bool:
-    return name in read and (name, value) != (RDF.type, RDF.Statement)
+def is_fact(name: str, value: Any) -> bool:
+    """Of a property that we read. Reified statements can outnumber the concepts many times over."""
+    return value != RDF.Statement or name != RDF.type
 
 
 def read(parts: Parts, shared: bool) -> tuple[Facts, list[Triple]]:

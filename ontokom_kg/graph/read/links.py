@@ -22,7 +22,8 @@ def grouped(pairs: Iterable[tuple[Key, str]]) -> dict[Key, frozenset[str]]:
     groups = defaultdict(list)
     for key, value in pairs:
         groups[key].append(value)
-    return {key: frozenset(values) for key, values in groups.items()}
+    shared: dict[frozenset[str], frozenset[str]] = {}  # siblings have the same parents, and the same schemes
+    return {key: shared.setdefault(group := frozenset(values), group) for key, values in groups.items()}
 
 
 class Links:

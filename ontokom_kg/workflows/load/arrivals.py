@@ -1,7 +1,6 @@
 """Vocabulary files as they arrive: read, and checked before anything is written."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,6 +9,7 @@ import pyoxigraph as ox
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files import rdf
 from ontokom_kg.graph.files.copies import About
+from ontokom_kg.graph.files.document import Keep
 from ontokom_kg.graph.names import LABELS, OWL, RDF, RUN
 from ontokom_kg.graph.read import facts
 from ontokom_kg.graph.read.facts import Facts, Pairs
@@ -23,18 +23,14 @@ from ontokom_kg.suggestions.snapshot import AsStored, Snapshot, snapshot
 
 class Arrival(NamedTuple):
     path: Path
-    quads: list[ox.Quad]
+    quads: Collection[ox.Quad]
     pairs: Pairs  # its facts
-    others: list[ox.Quad]  # the quads that are no facts
+    has_graphs: bool
     notes: list[str]
 
     @property
     def runs(self) -> set[str]:
         return {subject for subject, _ in self.pairs[RDF.type] if subject.startswith(RUN)}
-
-    @property
-    def has_graphs(self) -> bool:
-        return any(type(quad.graph_name) is not ox.DefaultGraph for quad in self.quads)
 
     def subjects(self, *properties: str) -> set[str]:
         return {subject for name in properties or self.pairs for subject, _ in self.pairs[name]}
@@ -45,24 +41,42 @@ class Arrival(NamedTuple):
         return About(frozenset(declared), frozenset(declared | (self.subjects() & now.concepts.keys())))
 
 
-def read(path: Path, now: Snapshot) -> Arrival:
-    quads, notes, _ = rdf.read(path)
-    by_property = defaultdict(list)
-    for quad in quads:
-        by_property[quad.predicate.value].append(quad)
-    statement = ox.NamedNode(RDF.Statement)
-    by_property[RDF.type] = [quad for quad in by_property[RDF.type] if quad.object != statement]
-    pairs = {
-        name: list(dict.fromkeys((plain(quad.subject), plain(quad.object)) for quad in by_property.pop(name, ())))
-        for name in dict.fromkeys([*facts.properties(now.config), RDF.type, OWL.imports])
-    }
+class _Sieve:
+    """Picks the facts out of quads on their way to being kept."""
+
+    def __init__(self, properties: Collection[str], keep: Keep) -> None:
+        self._properties, self._keep = properties, keep
+        self.pairs: Pairs = {}
+        self.has_graphs = False
+
+    def __call__(self, quads: Iterable[ox.Quad]) -> Collection[ox.Quad]:
+        return self._keep(self._passing(quads))
+
+    def _passing(self, quads: Iterable[ox.Quad]) -> Iterator[ox.Quad]:
+        found: Pairs = {name: [] for name in self._properties}
+        has_graphs = False
+        for quad in quads:
+            if (pairs := found.get(name := quad.predicate.value)) is not None:
+                value = plain(quad.object)
+                if facts.is_fact(name, value):
+                    pairs.append((plain(quad.subject), value))
+            has_graphs = has_graphs or type(quad.graph_name) is not ox.DefaultGraph
+            yield quad
+        self.pairs = {name: list(dict.fromkeys(pairs)) for name, pairs in found.items()}
+        self.has_graphs = has_graphs
+
+
+def read(path: Path, now: Snapshot, keep: Keep) -> Arrival:
+    sieve = _Sieve([*facts.properties(now.config), RDF.type, OWL.imports], keep)
+    quads, notes, _ = rdf.read(path, sieve)
+    pairs = sieve.pairs
     if imports := sorted(str(iri) for _, iri in pairs.pop(OWL.imports)):
         notes.append(f"Did not follow {len(imports)} owl:imports. Load any that you need: {', '.join(imports)}")
     if any(subject.startswith("file:///") for subject, _ in pairs[RDF.type]):
         notes.append(
             "Relative IRIs were resolved against file:/// and the file's name. Give the file a base to choose."
         )
-    return Arrival(path, quads, pairs, [quad for group in by_property.values() for quad in group], notes)
+    return Arrival(path, quads, pairs, sieve.has_graphs, notes)
 
 
 def checked(arrivals: Sequence[Arrival], now: Snapshot) -> Snapshot:
@@ -71,9 +85,10 @@ def checked(arrivals: Sequence[Arrival], now: Snapshot) -> Snapshot:
     pairs = {name: [pair for arrival in arrivals for pair in arrival.pairs[name]] for name in arrivals[0].pairs}
     # One file may use a property of the hierarchy that another one declares, also an earlier one.
     derived = hierarchy_properties([*Facts(pairs, {}).triples(DECLARATIONS), *now.facts.triples(DECLARATIONS)])
-    for name in derived.keys() - pairs.keys():
-        quads = (quad for arrival in arrivals for quad in arrival.others if quad.predicate.value == name)
-        pairs[name] = [(plain(quad.subject), plain(quad.object)) for quad in quads]
+    if unread := derived.keys() - pairs.keys():
+        sieve = _Sieve(unread, list)
+        sieve(quad for arrival in arrivals for quad in arrival.quads if quad.predicate.value in unread)
+        pairs |= sieve.pairs
     alone = snapshot(now.config, Facts(pairs, {}), Ledger(), AsStored())
     subjects = {subject for found in pairs.values() for subject, _ in found}
     if not now.concepts or subjects.isdisjoint([*now.concepts, *derived]):
@@ -88,4 +103,4 @@ def checked(arrivals: Sequence[Arrival], now: Snapshot) -> Snapshot:
 
 def for_hints(arrival: Arrival, concepts: set[ox.NamedNode]) -> list[ox.Quad]:
     """The quads that a look for custom properties may ask about."""
-    return [quad for quad in arrival.others if quad.subject in concepts]
+    return [quad for quad in arrival.quads if quad.predicate.value not in arrival.pairs and quad.subject in concepts]

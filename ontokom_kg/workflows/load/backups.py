@@ -1,6 +1,6 @@
 """Restores a backup, or an export in one graph, together with our records."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 import pyoxigraph as ox
 
@@ -16,7 +16,7 @@ from ontokom_kg.suggestions.snapshot import among, ledger_of
 OTHER_RUNS = "The file holds runs and decisions, and this project has others. Load it into a new project."
 
 
-def is_backup(ledger: Ledger, quads: Sequence[ox.Quad], runs: set[str]) -> bool:
+def is_backup(ledger: Ledger, quads: Collection[ox.Quad], runs: set[str]) -> bool:
     """Whether the file's records are to be restored. A master that took in an export of this project has some too."""
     if not runs:
         return False
@@ -32,7 +32,7 @@ def is_backup(ledger: Ledger, quads: Sequence[ox.Quad], runs: set[str]) -> bool:
     return True
 
 
-def restore(dataset: Dataset, quads: Sequence[ox.Quad]) -> None:
+def restore(dataset: Dataset, quads: Collection[ox.Quad]) -> None:
     rows = from_oxigraph(quads)
     if not any(map(is_ours, {graph for _, _, _, graph in rows})):
         rows = _sorted_out(rows)

@@ -1,6 +1,6 @@
 """`load`. All files are read and checked first, so that a failure leaves nothing behind."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -9,14 +9,17 @@ from typing import Any
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.edits import to_oxigraph
+from ontokom_kg.graph.edits import to_oxigraph, to_triples
 from ontokom_kg.graph.files import limits, rdf, sheets
 from ontokom_kg.graph.files.copies import About, key_of
+from ontokom_kg.graph.files.document import Keep
 from ontokom_kg.graph.names import PREFIXES
 from ontokom_kg.graph.read import states
+from ontokom_kg.graph.read.contents import Contents
 from ontokom_kg.graph.read.hints import find_hints
 from ontokom_kg.results import Table
 from ontokom_kg.store import DEFAULT_GRAPH
+from ontokom_kg.store.spool import Spool
 from ontokom_kg.store.terms import node
 from ontokom_kg.suggestions.journal import Journal
 from ontokom_kg.suggestions.ledger import Ledger, run_triples
@@ -41,7 +44,7 @@ def load(workspace: Workspace, paths: Sequence[Path], mode: Mode, options: ListO
         raise InputError("--language is for term lists. A vocabulary's labels name their own languages.")
     now = workspace.read(allow_empty=True)
     workspace.progress("Loading", 0, 0)
-    arrived, terms, rows, notes = _read(paths, now, options)
+    arrived, terms, rows, notes = _read(paths, now, options, keep=Spool)
     summary: dict[str, Any] = {}
     if arrived:
         now, outcome = _load_vocabularies(workspace, now, arrived, terms, mode)
@@ -65,7 +68,10 @@ def load(workspace: Workspace, paths: Sequence[Path], mode: Mode, options: ListO
 def opened_file(
     folder: Path, progress: Progress, file: str | Path, whole: bool = False, encoding: str = "", **flags: Any
 ) -> Iterator[Workspace]:
-    """A workspace in memory that holds one file. Unless `whole`, its store has only what may still be asked of it."""
+    """A workspace in memory that holds one file. Its store has only what may still be asked of it.
+
+    With `whole`, the workspace has all of the file's triples, in its `contents` or else in its store.
+    """
     with opened(folder, progress, file, **flags) as workspace:
         _load_alone(workspace, Path(file), whole, encoding)
         yield workspace
@@ -74,7 +80,7 @@ def opened_file(
 def _load_alone(workspace: Workspace, path: Path, whole: bool, encoding: str) -> None:
     now = workspace.read(allow_empty=True)
     workspace.progress(f"Reading {path.name}", 0, 0)
-    arrived, terms, _, notes = _read([path], now, ListOptions(encoding=encoding))
+    arrived, terms, _, notes = _read([path], now, ListOptions(encoding=encoding), keep=list)
     if terms:
         outcome, remarks = _load_terms(workspace, now, terms)
         now, notes = outcome.now, notes + remarks
@@ -83,10 +89,11 @@ def _load_alone(workspace: Workspace, path: Path, whole: bool, encoding: str) ->
         if arrived[0].runs or arrived[0].has_graphs:
             backups.restore(workspace.dataset(), arrived[0].quads)
             now = workspace.read()
+        elif whole:
+            triples = set(to_triples(arrived[0].quads))
+            workspace.contents = Contents({workspace.dataset().home: triples}, triples, set(), set())
         else:
-            concepts = set() if whole else set(map(node, now.concepts))
-            quads = arrived[0].quads if whole else arrivals.for_hints(arrived[0], concepts)
-            _add(workspace.dataset(), quads)
+            _add(workspace.dataset(), arrivals.for_hints(arrived[0], set(map(node, now.concepts))))
     workspace.dataset()  # it has other graphs now
     workspace.loaded, workspace.notes = now, notes
 
@@ -96,7 +103,7 @@ def _is_list(path: Path) -> bool:
 
 
 def _read(
-    paths: Sequence[Path], now: Snapshot, options: ListOptions
+    paths: Sequence[Path], now: Snapshot, options: ListOptions, keep: Keep
 ) -> tuple[list[Arrival], list[Listed], list[Any], list[str]]:
     if options.encoding and not any(map(_is_list, paths)):
         raise InputError("--encoding is for term lists. Save a vocabulary with the UTF-8 encoding.")
@@ -107,7 +114,7 @@ def _read(
             terms.append(listed)
             rows.append((str(path), len(listed.entries), "terms"))
         else:
-            arrived.append(arrival := arrivals.read(path, now))
+            arrived.append(arrival := arrivals.read(path, now, keep))
             remarks = arrival.notes
             rows.append((str(path), len(arrival.quads), "triples"))
         notes += remarks
@@ -167,13 +174,11 @@ def _load_first(workspace: Workspace, now: Snapshot, files: Sequence[File]) -> R
     change = Change("load", loaded=[key_of(file.name, file.data) for file in files], person=workspace.person)
     run = new_run(new_run_name(), change, dataset, now)._replace(journal=Journal().packed())
     quads = to_oxigraph((*triple, dataset.provenance) for triple in run_triples(run))
-    for file in files:
-        quads += file.arrival.quads
-    _add(dataset, quads)
+    _add(dataset, Spool.joined([quads, *(file.arrival.quads for file in files)]))
     return run
 
 
-def _add(dataset: Dataset, quads: Sequence[Any]) -> None:
+def _add(dataset: Dataset, quads: Collection[Any]) -> None:
     dataset.store.add(quads, DEFAULT_GRAPH if dataset.home == "default" else node(dataset.home))
 
 

@@ -10,6 +10,7 @@ from urllib.parse import quote
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.blanks import is_blank
+from ontokom_kg.graph.edits import to_triples
 from ontokom_kg.graph.files import rdf
 from ontokom_kg.graph.files.patch import proof
 from ontokom_kg.graph.files.patch.functional import patch_functional
@@ -21,7 +22,7 @@ from ontokom_kg.graph.files.patch.rdf_xml import patch_rdf_xml
 from ontokom_kg.graph.files.patch.request import CannotPatch, Patch
 from ontokom_kg.graph.files.patch.turtle import patch_n_triples, patch_turtle
 from ontokom_kg.graph.statements import SOURCES, annotations, folded
-from ontokom_kg.store.terms import Triple, plain
+from ontokom_kg.store.terms import Triple
 
 PATCHERS = {
     "Turtle": patch_turtle,
@@ -95,10 +96,9 @@ def _triples(path: Path, data: bytes) -> list[Triple]:
     with tempfile.TemporaryDirectory() as folder:
         (copy := Path(folder, path.name)).write_bytes(data)
         try:
-            quads = rdf.read(copy).quads
+            return to_triples(rdf.read(copy).quads)
         except InputError as error:
             raise InputError(str(error).replace(str(copy), str(path))) from None
-    return [(plain(quad.subject), plain(quad.predicate), plain(quad.object)) for quad in quads]
 
 
 def _encoding(data: bytes) -> str:
