@@ -14,11 +14,11 @@ def is_blank(term: object) -> bool:
 def stable_names(triples: Iterable[tuple[Any, ...]]) -> dict[str, str]:
     """A change to one class's axioms renames that class's blank nodes alone, which keeps diffs small."""
     says, entries = defaultdict(list), []
-    for s, p, o, *_ in triples:
-        if is_blank(s):
-            says[s].append((p, o))
-        elif is_blank(o):
-            entries.append((s, p, o))
+    for triple in triples:
+        if is_blank(triple[0]):
+            says[triple[0]].append(triple[1:3])
+        elif is_blank(triple[2]):
+            entries.append(triple[:3])
     content = _contents(says)
     inner = {o for pairs in says.values() for _, o in pairs} | {o for _, _, o in entries}
     entries += [("", "", blank) for blank in says if blank not in inner]

@@ -1,9 +1,10 @@
 """An edit of the user's own graphs, which only `load`, `apply` and their undoing make."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import pyoxigraph as ox
 
@@ -17,6 +18,8 @@ Quad = tuple[str, str, Term, str]
 
 Keyed = dict[Quad, list[Quad]]
 """Quads as they are written, under a key that is the same however a store respells them."""
+
+Read = Mapping[str, Sequence[tuple[str, Term]]]
 
 FEW_SUBJECTS = 2000  # up to here, asking for each is quicker than reading a whole graph
 
@@ -78,12 +81,15 @@ NO_EDIT = Edit()
 def keyed(quads: Iterable[Quad]) -> Keyed:
     """Blank nodes get their stable names, in the keys and in the quads."""
     quads = list(quads)
-    canon = _canonical({o for _, _, o, _ in quads if type(o) is Literal and (o.language or o.datatype != STRING)})
+    subjects, values = {quad[0] for quad in quads}, {quad[2] for quad in quads}
+    canon = _canonical([o for o in values if type(o) is Literal and (o.language or o.datatype != STRING)])
+    odd = {*filter(is_blank, subjects), *filter(is_blank, values), *canon}
+    found: Keyed = {quad: [quad] for quad in quads if quad[0] not in odd and quad[2] not in odd}
+    quads = [quad for quad in quads if quad[0] in odd or quad[2] in odd]
     by_graph = defaultdict(list)
     for s, p, o, graph in filter(has_blank, quads):
         by_graph[graph].append((s, p, canon.get(o, o)))
     names = {graph: stable_names(triples) for graph, triples in by_graph.items()}
-    found: Keyed = {}
     for s, p, o, graph in quads:
         if graph in names:
             s, o = names[graph].get(s, s), names[graph].get(o, o)  # type: ignore[arg-type]
@@ -105,12 +111,20 @@ def _canonical(literals: Collection[Literal]) -> dict[Term, Literal]:
     return canon | {typed[int(quad.subject.value[4:])]: plain(quad.object) for quad in store}
 
 
-def in_store(dataset: Dataset, quads: Collection[Quad], whole: bool = False) -> Keyed:
-    """What the store says about the subjects of these quads and perhaps more; with `whole`, all of their graphs."""
+def in_store(dataset: Dataset, quads: Collection[Quad], whole: bool = False, read: Read | None = None) -> Keyed:
+    """What the store says about the subjects of these quads and perhaps more; with `whole`, all of their graphs.
+
+    What has just been `read` of the user's graphs, by property, need not be asked for again.
+    """
     subjects: dict[str, set[str]] = defaultdict(set)
     for s, _, _, graph in quads:
         subjects[graph].add(s)
-    with_blanks = any(map(has_blank, quads))
+    with_blanks = any(map(is_blank, {quad[2] for quad in quads}.union(*subjects.values())))
+    is_one_graph = list(subjects) == dataset.user and not (dataset.shared or dataset.config.server)
+    if read and is_one_graph and not (whole or with_blanks) and len(subjects[dataset.user[0]]) > FEW_SUBJECTS:
+        known = ((s, p, o) for p, pairs in read.items() for s, o in pairs)
+        triples = chain(known, dataset.select("unread", read=read))
+        return keyed([(s, p, o, dataset.user[0]) for s, p, o in triples])
     if with_blanks:
         subjects = {"default" if name == JENA_DEFAULT else name: set() for name in dataset.user} | subjects
     parts = []

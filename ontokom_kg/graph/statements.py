@@ -75,6 +75,8 @@ def by_subject(statements: Iterable[Statement]) -> dict[str, list[tuple[str, Val
 def folded(triples: Collection[Triple]) -> list[Statement]:
     """The statements that the triples make, in their order, with language tags in lower case as parsers give them."""
     restrictions = _restrictions(triples)
+    if not restrictions and all(tag.islower() for _, _, o in triples if type(o) is Literal and (tag := o.language)):
+        return list(dict.fromkeys(triples))
     return list(dict.fromkeys(_folded(triple, restrictions) for triple in triples if triple[0] not in restrictions))
 
 

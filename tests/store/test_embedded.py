@@ -5,9 +5,11 @@ import shutil
 import subprocess
 import sys
 
+import pyoxigraph as ox
 import pytest
 
 from ontokom_kg import Project, StoreError
+from ontokom_kg.store.embedded import EmbeddedStore
 from tests.support import concepts, link, states, turtle, workspace
 
 # Once a write is committed, no file may grow any more.
@@ -105,3 +107,39 @@ def test_a_read_only_project_can_be_read_and_says_why_it_takes_no_write(loaded, 
 def test_a_reader_does_not_read_beside_a_writer(loaded):
     with workspace(loaded):
         assert "Another command is using" in as_reader(loaded, "status", ONTOKOM_TIMEOUT="0.1").stderr
+
+
+def chain(count):
+    """Quads on one blank node at the start and at the end, with many others between."""
+    text = "".join(f"<urn:s{number}> <urn:p> <urn:o> .\n" for number in range(count))
+    return list(ox.parse(f"_:b <urn:first> <urn:o> .\n{text}_:b <urn:last> <urn:o> .", ox.RdfFormat.N_TRIPLES))
+
+
+def size(store):
+    return int(store.query("SELECT (COUNT(*) AS ?n) { { ?s ?p ?o } UNION { GRAPH ?g { ?s ?p ?o } } }").rows[0][0].value)
+
+
+def test_a_load_in_pieces_keeps_a_blank_node_whole(tmp_path):
+    store = EmbeddedStore(tmp_path)
+    store.add(chain(50_000))
+    assert size(store) == 50_002
+    assert len(store.query("SELECT * { ?b <urn:first> ?o ; <urn:last> ?o }").rows) == 1
+    assert not store.query("SELECT ?g { GRAPH ?g { } }").rows
+
+
+@pytest.mark.parametrize("failure", ["raise OSError('No space left')", "os._exit(9)"])
+def test_a_load_in_pieces_that_is_cut_short_leaves_nothing(tmp_path, failure):
+    script = f"""import os, pathlib, pyoxigraph as ox
+from ontokom_kg.store import embedded, spool
+def failing():
+    {failure}
+embedded.LOADERS, pieces = 1, spool.Spool.pieces
+spool.Spool.pieces = lambda self, count: [*pieces(self, count), failing]
+quads = (ox.Quad(ox.NamedNode(f"urn:s{{n}}"), *[ox.NamedNode("urn:p")] * 2) for n in range(embedded.BULK))
+embedded.EmbeddedStore(pathlib.Path({str(tmp_path)!r})).add(list(quads))"""
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True).returncode
+    store = EmbeddedStore(tmp_path)
+    assert size(store) == 0
+    store.update("INSERT DATA { <urn:s> <urn:p> <urn:o> }")
+    store.close()
+    assert size(EmbeddedStore(tmp_path)) == 1

@@ -99,7 +99,9 @@ class Facts:
         if edit.blanks:  # each reading names them anew
             parts = _without_blanks(self.user), _without_blanks(self.ours)
         added = [(s, p, o) for s, p, o, _ in (*edit.adds, *edit.kept_blanks) if p in read and is_fact(p, o)]
-        removed = [quad[:3] for quad in edit.removes]
+        removed = [quad[:3] for quad in edit.removes if quad[1] in read or self.shared]
+        if not (added or removed or edit.blanks):
+            return self
         ours = _changed(parts[1], (), removed) if self.shared else self.ours
         return replace(self, user=_changed(parts[0], added, removed), ours=ours)
 

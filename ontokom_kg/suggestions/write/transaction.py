@@ -33,7 +33,7 @@ class Transaction:
         self._ceded: Collection[Triple] = {quad[:3] for quad in edit.adds} if before.facts.shared else ()
         self.now = self._copy(replace(before, ledger=before.ledger.copy()))
         self._waiting = waiting_effects(before.ledger)
-        if edit:
+        if self._facts is not before.facts or self._ceded:
             self._rebuild()
 
     def put(self, new: Suggestion) -> Suggestion:

@@ -25,10 +25,10 @@ def with_file(workspace: Workspace, now: Snapshot, master: MasterFile) -> Snapsh
     stated: set[Triple] = {(s, p, o) for p, pairs in now.facts.user.items() for s, o in pairs}
     ours = among(stated, now.ledger) if now.facts.shared else set()
     elsewhere = _of_other_files(workspace, now, described) - described
-    edit = Edit(
-        adds=[(*triple, "default") for triple in master.triples],
-        removes=[(*triple, "default") for triple in stated - ours if triple[0] not in elsewhere],
-    )
+    adds, removes = master.triples, {triple for triple in stated - ours if triple[0] not in elsewhere}
+    if not now.facts.shared:  # else the file's links that are also ours have to be named, to become the user's
+        adds, removes = [triple for triple in adds if triple not in stated], removes.difference(adds)
+    edit = Edit([(*triple, "default") for triple in adds], [(*triple, "default") for triple in removes])
     transaction = Transaction(now, Run(new_run_name(), "load", at=""), edit)
     for iri, label in displaced(transaction.now).items():
         raise InputError(

@@ -41,7 +41,7 @@ def restore(dataset: Dataset, quads: Collection[ox.Quad]) -> None:
 
 
 def without_records(quads: list[Quad]) -> list[Quad]:
-    has_records = any(s.startswith(RUN) for s, _, _, _ in quads)
+    has_records = any(subject.startswith(RUN) for subject in {quad[0] for quad in quads})
     return [quad for quad in quads if not is_record(quad[:3])] if has_records else quads
 
 

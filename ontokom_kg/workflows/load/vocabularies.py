@@ -1,6 +1,8 @@
 """Follows the master: which earlier copy a vocabulary file replaces, and the edit that comes of it."""
 
+import operator
 from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
 from typing import Literal, NamedTuple
 
 from ontokom_kg.errors import CheckError, InputError
@@ -56,7 +58,7 @@ def loading(dataset: Dataset, copies: Copies, now: Snapshot, files: Sequence[Fil
     contents = {key_of(f.name, f.data): _keyed(dataset, from_oxigraph(f.arrival.quads)) for f in files}
     wanted = _joined(contents.values())
     old = _joined(contents.get(key) or _content(dataset, copies, key) for key in replaced - {EARLIER})
-    stored = in_store(dataset, [*wanted, *old], whole=EARLIER in replaced)
+    stored = in_store(dataset, [*wanted, *old], whole=EARLIER in replaced, read=now.facts.user)
     ours = among({key[:3] for key in stored}, now.ledger) if dataset.shared else set()
     others = _Others(dataset, copies, abouts.keys() - replaced)
     if EARLIER in replaced:
@@ -69,16 +71,16 @@ def loading(dataset: Dataset, copies: Copies, now: Snapshot, files: Sequence[Fil
 
     # What was there before a file was added stays when the file goes.
     foreign = {quad for key in replaced & abouts.keys() if not known[key].replaced for quad in copies.present(key)}
-    unwanted = others.without(key for key in old if key not in wanted and key not in foreign)
-    edit = towards(stored, wanted, unwanted, again={key for key in wanted if key[:3] in ours})
+    unwanted = others.without(set(old).difference(wanted, foreign))
+    edit = towards(stored, wanted, unwanted, again={key for key in wanted if key[:3] in ours} if ours else ())
     if contents.keys() <= known.keys() and replaced <= contents.keys() and not edit:
         return Change("load")
     for file in files:
         key = key_of(file.name, file.data)
         if key not in abouts:
-            there = (quad for quad in contents[key] if quad in stored and quad not in old and quad[:3] not in ours)
+            there = (quad for quad in set(contents[key]).difference(old) if quad in stored and quad[:3] not in ours)
             copies.keep(file.name, file.data, file.about, others.without(there))
-        copies.note_missing(key, [quad for quad in old if quad not in stored])
+        copies.note_missing(key, set(old).difference(stored))
     return Change("load", edit=edit, loaded=list(contents), replaced=list(replaced))
 
 
@@ -101,7 +103,7 @@ def swapping(dataset: Dataset, copies: Copies, now: Snapshot, load: Run, back: b
         wanted.pop(quad, None)
     foreign = {quad for key in going for quad in copies.present(key)}
     others = _Others(dataset, copies, {key for key in known if key in copies}.difference(going))
-    unwanted = others.without(key for key in old if key not in wanted and key not in foreign)
+    unwanted = others.without(set(old).difference(wanted, foreign))
     return towards(in_store(dataset, [*wanted, *old]), wanted, unwanted)
 
 
@@ -183,4 +185,4 @@ def _keyed(dataset: Dataset, quads: list[Quad]) -> Keyed:
 
 
 def _joined(contents: Iterable[Keyed]) -> Keyed:
-    return {key: quads for content in contents for key, quads in content.items()}
+    return reduce(operator.ior, contents, {})

@@ -38,7 +38,7 @@ def in_words(statement: Statement) -> str:
 
 def _named(statements: list[Any]) -> set[Statement]:
     names = stable_names(statements)
-    return {(names.get(s, s), p, names.get(o, o)) for s, p, o in statements}
+    return {(names.get(s, s), p, names.get(o, o)) for s, p, o in statements} if names else set(statements)
 
 
 def _of_new_stanzas(extra: set[Statement], patch: Patch) -> set[Statement]:

@@ -1,6 +1,7 @@
 """Patches Turtle and N-Triples."""
 
 import re
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
@@ -14,6 +15,7 @@ from ontokom_kg.graph.statements import Some, Value, by_subject, going, unfolded
 from ontokom_kg.store.terms import STRING, Literal, Triple, node
 
 Says = list[tuple[str, Value]]
+SAMPLE = 4000  # blocks, which show a style as well as more do
 ANONYMOUS = "[]"
 
 
@@ -22,13 +24,15 @@ def patch_turtle(text: Text, patch: Patch) -> None:
     named = [block for block in found if not block.is_anonymous]
     writer = Writer(text, named)
     doomed = _doomed(text, found, patch)
-    homes = {block.iri: block for block in sorted(named, key=lambda block: len(block.pairs))}
-    stanzas = [layout.stanza(text, block.iri, _kind(text, block), block.start, block.end) for block in named]
+    added = by_subject(patch.added)
+    homes = {b.iri: b for b in sorted((b for b in named if b.iri in added), key=lambda block: len(block.pairs))}
+    others = named if added.keys() - homes.keys() or patch.annotations else []  # among which new blocks must stand
+    stanzas = [layout.stanza(text, block.iri, _kind(text, block), block.start, block.end) for block in others]
     # A new block may go anywhere, so it uses only what is declared alike for all blocks.
     scopes = [*(block.scope for block in found), last_scope]
     shared = {prefix: iri for prefix, iri in scopes[0].prefixes.items() if _everywhere(scopes, prefix, iri)}
     new, grown = [], set()
-    for subject, says in by_subject(patch.added).items():
+    for subject, says in added.items():
         home = homes.get(subject)
         if home:
             says = _replace(text, home, says, doomed, writer)
@@ -45,7 +49,7 @@ def patch_turtle(text: Text, patch: Patch) -> None:
         lines = writer.block(ANONYMOUS, annotation.says, Scope(shared, scopes[0].base))
         new.append(NewStanza(annotation.statement[0], OWL.Axiom, lines))
     layout.add_stanzas(text, stanzas, new, end=len(text.content))
-    for block in found if doomed else ():
+    for block in _holding(found, doomed):
         _cut(text, block, doomed, keep=block.start in grown)
 
 
@@ -56,7 +60,7 @@ def patch_n_triples(text: Text, patch: Patch) -> None:
     added = [*patch.added, *(statement for annotation in patch.annotations for statement in annotation.statements)]
     new = [" ".join(str(node(term)) for term in triple) + " ." for triple in unfolded(added)]
     layout.add_stanzas(text, lines, [NewStanza(line, "", [line]) for line in new], end=len(text.content), gap=0)
-    for block in found if doomed else ():
+    for block in _holding(found, doomed):
         _cut(text, block, doomed, keep=False)
 
 
@@ -65,7 +69,7 @@ class Writer:
 
     def __init__(self, text: Text, named: list[Block]) -> None:
         self._text, content = text, text.content
-        long = [block for block in named if len(block.pairs) > 1]
+        long = [block for block in named[:: 1 + len(named) // SAMPLE] if len(block.pairs) > 1]
         pairs = [pair for block in long for pair in block.pairs]
         indents = [(block, text.indent(block.pairs[1].start)) for block in long]
         self.spaced = _mostly(content.count("\n", a.end, b.start) > 1 for a, b in pairwise(named))
@@ -184,6 +188,11 @@ def _doomed(text: Text, found: list[Block], patch: Patch) -> set[int]:
                     pieces[one.start] = block.scope.triples(statement)
     gone = going([triple for triples in pieces.values() for triple in triples], patch.removed)
     return {start for start, triples in pieces.items() if triples and gone.issuperset(triples)}
+
+
+def _holding(found: list[Block], places: set[int]) -> list[Block]:
+    starts = [block.start for block in found]
+    return [found[number - 1] for number in sorted({bisect_right(starts, place) for place in places})]
 
 
 def _cut(text: Text, block: Block, doomed: set[int], keep: bool) -> None:

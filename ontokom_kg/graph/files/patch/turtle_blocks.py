@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urljoin
 
@@ -10,12 +12,17 @@ import pyoxigraph as ox
 from ontokom_kg.graph.names import RDF
 from ontokom_kg.store.terms import Triple, node, plain
 
-IN_NAME = r"""(?:[^\s\ufeff;,.\[\](){}|<>"'#\\]|\\.)"""
-TOKEN = re.compile(
-    r'#[^\r\n]*+|("""(?:[^"\\]++|\\.|"(?!""))*+"""|' r"'''(?:[^'\\]++|\\.|'(?!''))*+'''|"
-    r'"(?:[^"\\]++|\\.)*+"|' r"'(?:[^'\\]++|\\.)*+'|<<|>>|\{\||\|\}|<[^<>]*+>|"
-    rf"(?:\.(?=\d))?{IN_NAME}++(?:\.++{IN_NAME}++)*+|[^\s\ufeff])"
+IN_NAME = r"""(?:[^\s\ufeff;,.\[\](){}|<>"'#\\]++|\\.)"""
+COMMENT = r"#[^\r\n]*+"
+WORD = (
+    r'<<|<[^<>]*+>|"""(?:[^"\\]++|\\.|"(?!""))*+"""|' r"'''(?:[^'\\]++|\\.|'(?!''))*+'''|"
+    r'"(?:[^"\\]++|\\.)*+"|' r"'(?:[^'\\]++|\\.)*+'|>>|\{\||\|\}|"
+    rf"(?:\.(?=\d))?{IN_NAME}++(?:\.++{IN_NAME}++)*+|[^\s\ufeff]"
 )  # fmt: skip
+TOKEN = re.compile(f"{COMMENT}|({WORD})")
+TO_FULL_STOP = re.compile(rf"(?:[\s\ufeff]++|{COMMENT}|(?!\.(?!\d))(?>{WORD}))*+\.")
+ESCAPE = re.compile(r"\\u(\w{4})|\\U(\w{8})")
+ABSOLUTE = re.compile(r"[A-Za-z][\w+.-]*:")
 DEPTH = {"[": 1, "(": 1, "<<": 1, "{|": 1, "]": -1, ")": -1, ">>": -1, "|}": -1}
 
 
@@ -28,7 +35,7 @@ class Scope(NamedTuple):
     def iri(self, name: str) -> str:
         """The IRI of a name. A blank node, a literal and a bracket stay as they are."""
         if name.startswith("<") and not name.startswith("<<"):
-            iri = re.sub(r"\\u(\w{4})|\\U(\w{8})", lambda code: chr(int(code[1] or code[2], 16)), name[1:-1])
+            iri = ESCAPE.sub(lambda code: chr(int(code[1] or code[2], 16)), name[1:-1])
             return resolved(self.base, iri)
         prefix, colon, local = name.partition(":")
         if colon and prefix in self.prefixes:
@@ -55,14 +62,20 @@ class Pair(NamedTuple):
     objects: list[Object]
 
 
-class Block(NamedTuple):
+@dataclass
+class Block:
     """A subject, as written, and all up to the full stop."""
 
     subject: str
     start: int
     end: int
-    pairs: list[Pair]
     scope: Scope
+    content: str = field(repr=False)  # of the whole file
+
+    @cached_property
+    def pairs(self) -> list[Pair]:
+        """Read only when asked for, as a patch touches few of a file's blocks."""
+        return _pairs(_words(self.content, self.start + len(self.subject)))
 
     @property
     def iri(self) -> str:
@@ -74,7 +87,7 @@ class Block(NamedTuple):
 
 
 def resolved(base: str, iri: str) -> str:
-    if re.match(r"[A-Za-z][\w+.-]*:", iri):
+    if ABSOLUTE.match(iri):
         return iri
     return base.partition("#")[0] + iri if iri[:1] in ("", "#") else urljoin(base, iri)
 
@@ -89,7 +102,8 @@ def blocks(content: str, base: str) -> tuple[list[Block], Scope]:
     """The file's blocks, and the scope at its end."""
     found, scope = [], Scope({}, base)
     words = _words(content)
-    for word, start, _ in words:
+    while opening := next(words, None):
+        word, start, end = opening
         directive = word.lower().removeprefix("@")
         if directive == "prefix":
             prefix, iri = next(words)[0].removesuffix(":"), scope.iri(next(words)[0])
@@ -99,13 +113,14 @@ def blocks(content: str, base: str) -> tuple[list[Block], Scope]:
         elif directive == "version":
             next(words)
         elif word != ".":
-            pairs, end = _pairs(words)
-            found.append(Block(word, start, end, pairs, scope))
+            rest = TO_FULL_STOP.match(content, end)
+            found.append(Block(word, start, rest.end() if rest else len(content), scope, content))
+            words = _words(content, found[-1].end)
     return found, scope
 
 
-def _pairs(words: Iterator[tuple[str, int, int]]) -> tuple[list[Pair], int]:
-    """Reads up to a full stop, and tells where that ends."""
+def _pairs(words: Iterator[tuple[str, int, int]]) -> list[Pair]:
+    """Reads up to a full stop."""
     pairs: list[Pair] = []
     in_pair, first, last = False, 0, 0
     for word, start, end in words:
@@ -120,13 +135,13 @@ def _pairs(words: Iterator[tuple[str, int, int]]) -> tuple[list[Pair], int]:
         else:
             pairs.append(Pair(word, start, []))
             in_pair = True
-    return pairs, end
+    return pairs
 
 
-def _words(content: str) -> Iterator[tuple[str, int, int]]:
+def _words(content: str, position: int = 0) -> Iterator[tuple[str, int, int]]:
     """The tokens with their spans, without comments. All between brackets is one word."""
     depth = start = 0
-    for token in TOKEN.finditer(content):
+    for token in TOKEN.finditer(content, position):
         if token[1]:
             if not depth:
                 start = token.start()
