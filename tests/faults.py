@@ -1,6 +1,6 @@
-"""Daemons that are killed over and over, on a store that fails, while others feed, edit and review.
+"""Daemons that are killed over and over, on a store that fails, while others feed, edit, review and curate.
 
-As a program, this is the daemon with one addition: a file that exists while it is sending a write.
+As a program, this is the command with one addition: a file that exists while it is sending a write.
 """
 
 import random
@@ -10,7 +10,9 @@ import time
 import urllib.error
 import urllib.request
 from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -19,6 +21,7 @@ from ontokom_kg.cli.main import main
 from ontokom_kg.graph.names import OK, OWL, SKOS
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.store.remote import RemoteStore
+from tests.faults_curator import Curator
 from tests.java import PASSWORD, ROOT, USER, wait_for
 from tests.promises import accepted_in, assert_no_cycle, assert_whole, links_in, records_in
 from tests.running import Daemon
@@ -91,6 +94,8 @@ class FaultRun:
         self.people.init()
         self.people.load(made_up_vocabulary(folder, self.rng, size))
         self.original = stored(self.people).user
+        words = partial(word, random.Random(f"curator {seed}"))
+        self.curator = Curator(self.people, folder / "curator", words, self.counts)
         self.homes = [folder / "first", folder / "second"] if fuseki else [self.people.folder]
         for home in self.homes if fuseki else ():
             Project(home, **settings).init()
@@ -126,7 +131,8 @@ class FaultRun:
     def _review(self, rng):
         with suppress(OntokomError):
             listed = self.people.review_list(asserted=rng.random() < 0.3)
-            rows = [row for row in listed if row["kind"] == "parent"]
+            rows = [row for row in listed if row["kind"] == "parent" and row["concept"].removeprefix(EX) in self.fed]
+            rows = [row for row in rows if row["parent"].startswith(EX)]  # the curator may take the others away
             if rows := [row for row in rows if row["concept"] not in self.decisions]:
                 row, accept = rng.choice(rows), rng.random() < 0.6
                 self.decisions[row["concept"]] = None
@@ -140,19 +146,28 @@ class FaultRun:
             if rng.random() < 0.3:
                 self._meddle(rng)
 
+    def _curate(self, stop):
+        self.curator.round()
+        while not stop.wait(1):
+            self.curator.round()
+
     def run(self, kills, during_writes, restarts=0):
         self._feed(self.rng)
         daemons, stop = [self._start(home) for home in self.homes], threading.Event()
         others = threading.Thread(target=self._others, args=(stop, random.Random(self.rng.random())))
         others.start()
+        curating = ThreadPoolExecutor(1).submit(self._curate, stop)
         try:
             while self.counts["kills"] < kills or self.counts["kills during a write"] < during_writes:
                 self._round(daemons, kills, during_writes, restarts)
+                if curating.done():
+                    curating.result()
                 if self.counts["kills"] % 10 == 2:  # a lull, or no review would ever get through
                     decided = self.counts["acknowledged decisions"]
                     wait_for(lambda: self.counts["acknowledged decisions"] > decided, what="a review")  # noqa: B023
             stop.set()
             others.join()
+            curating.result()
             if self.spoiler:
                 self.spoiler.spoiling = False
             for daemon in daemons:
@@ -199,7 +214,8 @@ class FaultRun:
         for concept, (parent, status) in filter(lambda item: item[1], self.decisions.items()):
             assert (records[concept, parent][OK.status], OK.reviewer in records[concept, parent]) == (status, True)
         assert self.original <= data.user
-        news = {(s, p, None if p == OWL.deprecated else o) for s, p, o in data.user - self.original}
+        rest = data.user - self.original - self.curator.check(data)
+        news = {(s, p, None if p == OWL.deprecated else o) for s, p, o in rest}
         assert (self.edits <= news, len(news - self.edits)) == (True, 2 * len(self.fed))
         self.counts |= {"concepts fed": len(self.fed), "links asserted": len(links_in(data.links))}
         return self.counts

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from ontokom_kg.graph import records
 from ontokom_kg.graph.edits import Quad
+from ontokom_kg.graph.names import OK
 from ontokom_kg.store.terms import Literal
 from ontokom_kg.suggestions.ledger import Ledger, suggestion_of, suggestion_triples, term_of, term_triples
 from ontokom_kg.suggestions.record import Run, Status, Suggestion, Term
@@ -40,21 +41,31 @@ class Journal(NamedTuple):
 
     def packed(self) -> str:
         """Compressed, since a sheet can hold ten thousand decisions."""
-        steps = [[s and [s.iri, _values(suggestion_triples(s))] for s in step] for step in self.steps]
         terms = [
             [iri, before and [_values(term_triples(before)), sorted(before.triples, key=str)], changed_in]
             for iri, before, changed_in in self.terms
         ]
-        text = json.dumps([steps, terms, self.adds, self.removes])
-        return base64.b64encode(zlib.compress(text.encode())).decode()
+        packer = zlib.compressobj()
+        parts = [packer.compress(b"[[")]
+        for number, step in enumerate(self.steps):  # one by one, as all of them would take more room than the ledger
+            stored = [s and [s.iri, _values(suggestion_triples(s))] for s in step]
+            parts.append(packer.compress(f"{',' if number else ''}{json.dumps(stored)}".encode()))
+        rest = ", ".join(map(json.dumps, (terms, self.adds, self.removes)))
+        parts += [packer.compress(f"], {rest}]".encode()), packer.flush()]
+        return base64.b64encode(b"".join(parts)).decode()
 
 
 def journal_of(ledger: Ledger, run: Run) -> Journal:
     if not run.journal:
         return inferred(ledger, run)
-    steps, terms, adds, removes = json.loads(zlib.decompress(base64.b64decode(run.journal)))
+
+    def record(values: records.Values) -> Any:
+        return suggestion_of("", values) if OK.child in values else values
+
+    text = zlib.decompress(base64.b64decode(run.journal)).decode()
+    steps, terms, adds, removes = json.loads(text, object_hook=record)
     return Journal(
-        steps=[Step(*(stored and suggestion_of(*stored) for stored in step)) for step in steps],
+        steps=[Step(*(stored and stored[1]._replace(iri=stored[0]) for stored in step)) for step in steps],
         terms=[
             TermStep(iri, stored and term_of(iri, stored[0])._replace(triples=frozenset(_rows(stored[1]))), changed_in)
             for iri, stored, changed_in in terms

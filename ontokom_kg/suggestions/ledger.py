@@ -10,6 +10,7 @@ from ontokom_kg.graph import records
 from ontokom_kg.graph.names import OK, PROV, RDF, RDFS, XSD, digest
 from ontokom_kg.graph.reasons import Because, Reason
 from ontokom_kg.graph.records import FORMAT, MODEL, Field, Values
+from ontokom_kg.graph.write import guard
 from ontokom_kg.store.terms import Literal, Triple
 from ontokom_kg.suggestions.kinds import KINDS, Kind
 from ontokom_kg.suggestions.record import Run, Status, Suggestion, Term
@@ -53,6 +54,24 @@ HELD = {
     "about": records.resource(OK.about, many=True),
     "detail": records.text(OK.detail),
 }
+# A decision leaves the other fields as they are, so they need not be written again.
+RANKING = (
+    "concept",
+    "target",
+    "kind",
+    "relation",
+    "old",
+    "rank",
+    "confidence",
+    "score",
+    "scores",
+    "doubt",
+    "evidence",
+    "run",
+)
+DECISION = {name: field for name, field in SUGGESTION.items() if name not in RANKING}
+DECISION_PROPERTIES = [field.property for field in (DECISION | HELD).values()]
+WATCHED = {name: field for name, field in SUGGESTION.items() if field.property in (OK.child, *guard.DECISIONS)}
 RUN = {
     "kind": records.text(OK.kind),
     "at": records.text(PROV.endedAtTime, XSD.dateTime),
@@ -99,6 +118,20 @@ def suggestion_triples(suggestion: Suggestion) -> list[Triple]:
     if suggestion.held:
         triples += records.written(iri, suggestion.held, HELD)
     return triples
+
+
+def differs_by_decision(old: Suggestion, new: Suggestion) -> bool:
+    return all(getattr(old, name) == getattr(new, name) for name in RANKING)
+
+
+def decision_triples(suggestion: Suggestion) -> list[Triple]:
+    triples = list(records.written(suggestion.iri, suggestion, DECISION))
+    return triples + list(records.written(suggestion.iri, suggestion.held, HELD)) if suggestion.held else triples
+
+
+def watched_triples(suggestion: Suggestion) -> Iterator[Triple]:
+    """Those that the guard of a write goes by."""
+    return records.written(suggestion.iri, suggestion, WATCHED)
 
 
 def suggestion_of(iri: str, values: Values) -> Suggestion:

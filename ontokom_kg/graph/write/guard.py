@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 from ontokom_kg.graph import checksum
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.names import OK
+from ontokom_kg.graph.names import OK, PROV
 from ontokom_kg.graph.read import facts
 from ontokom_kg.graph.read.links import Link, Links
 from ontokom_kg.graph.read.vocabulary import Vocabulary
 from ontokom_kg.store.terms import Literal, Triple, is_valid
 
-DECISIONS = (OK.status, OK.decidedIn)
+DECISIONS = (OK.status, OK.decidedIn, PROV.wasGeneratedBy)  # the last changes when a pass ranks a record anew
 
 
 class Watched(NamedTuple):

@@ -1,7 +1,7 @@
 """The guarded update: it writes all of a delta if the facts that it relies on are unchanged, and else nothing."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from ontokom_kg.errors import StoreError
@@ -20,7 +20,15 @@ HAS_BLANK = "?s ?p ?o FILTER(isBlank(?s) || isBlank(?o))"
 RESTRICTION = (
     f"?s <{RDFS.subClassOf}> ?blank . ?blank a <{OWL.Restriction}> ; <{OWL.onProperty}> ?p ; <{OWL.someValuesFrom}> ?o"
 )
+MANY = 200  # resources, from which a template is worth an operation of its own
 BULK = 20_000  # triples, from which a store's loader is far quicker than its SPARQL parser
+
+
+class Cleared(NamedTuple):
+    """Resources whose provenance goes for some properties alone."""
+
+    resources: Sequence[str] = ()
+    properties: Sequence[str] = ()
 
 
 class Delta(NamedTuple):
@@ -30,12 +38,13 @@ class Delta(NamedTuple):
     forgotten: Sequence[str] = ()  # resources whose provenance goes, before the new provenance comes
     retracted: Sequence[Triple] = ()  # single triples of provenance that go
     edit: Edit = NO_EDIT  # of the user's graphs
+    cleared: Cleared = Cleared()
 
     def subjects(self) -> set[str] | None:
         """All that the delta says something about, or None if it may bear on what is read of others."""
         users = (quad[:3] for quad in (*self.edit.adds, *self.edit.removes))
         triples = [*self.added, *self.removed, *self.provenance, *self.retracted, *users]
-        subjects = {*self.forgotten, *(s for s, _, _ in triples)}
+        subjects = {*self.forgotten, *self.cleared.resources, *(s for s, _, _ in triples)}
         if any(p in DECLARATIONS or is_blank(o) for _, p, o in triples) or not all(map(is_valid, subjects)):
             return None
         return subjects
@@ -68,7 +77,15 @@ def same_runs(dataset: Dataset, runs: Iterable[str]) -> Check:
 def _is_bulk(delta: Delta) -> bool:
     """Many new triples that change nothing else need no guard."""
     edit = delta.edit
-    others = delta.added, delta.removed, delta.forgotten, delta.retracted, edit.removes, edit.rewritten
+    others = (
+        delta.added,
+        delta.removed,
+        delta.forgotten,
+        delta.cleared.resources,
+        delta.retracted,
+        edit.removes,
+        edit.rewritten,
+    )
     return len(edit.adds) > BULK and not any(others)
 
 
@@ -88,9 +105,18 @@ def _text(dataset: Dataset, run: str, delta: Delta, checks: Sequence[Check]) -> 
     operations = [
         f"INSERT {{ {mark} }} {' '.join(using)} WHERE {{ {' '.join(tests)} FILTER NOT EXISTS {{ {repeated} }} }}"
     ]
-    if delta.forgotten:
-        pattern, values = _inside(records, "?it ?p ?o"), " ".join(map(sparql, delta.forgotten))
-        operations.append(f"DELETE {{ {pattern} }} WHERE {{ VALUES ?it {{ {values} }} {pattern} {mark} }}")
+    some = f"FILTER(?p IN ({', '.join(map(sparql, delta.cleared.properties))}))"
+    for resources, condition in (delta.forgotten, ""), (delta.cleared.resources, some):
+        if resources:
+            pattern, values = _inside(records, "?it ?p ?o"), " ".join(map(sparql, resources))
+            where = f"VALUES ?it {{ {values} }} {pattern} {mark} {condition}"
+            operations.append(f"DELETE {{ {pattern} }} WHERE {{ {where} }}")
+    provenance, alike = _said_alike(delta.provenance, among=set(delta.cleared.resources))
+    for resources, said in alike.items():
+        template = _inside(records, " . ".join(f"?it {_short(p)} {_short(o)}" for p, o in said))
+        operations.append(
+            f"INSERT {{ {template} }} WHERE {{ VALUES ?it {{ {' '.join(map(sparql, resources))} }} {mark} }}"
+        )
     # A blank node can only be deleted by its pattern. One that is added goes first too, lest it be there twice.
     restrictions = [
         f"({sparql(concept)} {sparql(value.relation)} {sparql(value.target)})"
@@ -114,9 +140,24 @@ def _text(dataset: Dataset, run: str, delta: Delta, checks: Sequence[Check]) -> 
     removed = [triple for triple in (*delta.removed, *ceded) if not any(map(is_blank, triple))]
     operations.append(
         f"DELETE {{ {mark} {blocks(removed, delta.retracted, edit.deleted)} }}\n"
-        f"INSERT {{ {blocks(added, delta.provenance, edit.inserted)} }} WHERE {{ {mark} }}"
+        f"INSERT {{ {blocks(added, provenance, edit.inserted)} }} WHERE {{ {mark} }}"
     )
     return "".join(f"PREFIX {prefix}: <{iri}>\n" for prefix, iri in SHORT.items()) + " ;\n".join(operations)
+
+
+def _said_alike(
+    triples: Sequence[Triple], among: Collection[str]
+) -> tuple[list[Triple], dict[tuple[str, ...], list[tuple[str, Term]]]]:
+    """Sets apart what is said alike of many resources, such as who decided and when. The rest comes first."""
+    subjects = defaultdict(list)
+    for s, p, o in triples:
+        if s in among:
+            subjects[p, o].append(s)
+    common = {said: tuple(resources) for said, resources in subjects.items() if len(resources) >= MANY}
+    alike = defaultdict(list)
+    for said, resources in common.items():
+        alike[resources].append(said)
+    return [triple for triple in triples if triple[0] not in among or triple[1:] not in common], alike
 
 
 def _ceded(dataset: Dataset, edit: Edit) -> set[Triple]:

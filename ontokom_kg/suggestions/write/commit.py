@@ -13,12 +13,20 @@ from ontokom_kg.graph.read.links import EVERY_WAY
 from ontokom_kg.graph.statements import unfolded
 from ontokom_kg.graph.validate import own_shapes
 from ontokom_kg.graph.write import guard, shape_check, update
-from ontokom_kg.graph.write.update import Delta
+from ontokom_kg.graph.write.update import Cleared, Delta
 from ontokom_kg.store.terms import Triple, is_iri, is_valid
 from ontokom_kg.suggestions import snapshot
 from ontokom_kg.suggestions.journal import Journal, Step, TermStep
 from ontokom_kg.suggestions.kinds import effect_of
-from ontokom_kg.suggestions.ledger import run_triples, suggestion_triples, term_triples
+from ontokom_kg.suggestions.ledger import (
+    DECISION_PROPERTIES,
+    decision_triples,
+    differs_by_decision,
+    run_triples,
+    suggestion_triples,
+    term_triples,
+    watched_triples,
+)
 from ontokom_kg.suggestions.record import Run, Suggestion
 from ontokom_kg.suggestions.snapshot import AsStored, Snapshot, waiting_effects
 from ontokom_kg.suggestions.write.admission import Refusals, admit
@@ -56,7 +64,7 @@ def commit(dataset: Dataset, before: Snapshot, plan: Plan, dry_run: bool = False
         outcome = Outcome(None, steps, terms, blocked, change, before, transaction.finished(), delta)
         if dry_run or not (steps or terms or change.is_far_reaching):
             return outcome
-        _check_records(outcome)
+        _check_records(outcome, run)
         checks = [guard.condition(dataset, before, before.stored.decisions, watch)]
         # These rely on more than a few concepts' facts.
         if terms or transaction.is_far_reaching or change.is_far_reaching or before.stored.migration.added:
@@ -144,12 +152,13 @@ def _completed(transaction: Transaction, change: Change) -> Run:
 
 def _delta(transaction: Transaction, change: Change, run: Run) -> Delta:
     before, now = transaction.before, transaction.now
-    forgotten = {*(old.iri for old, _ in transaction.steps.values() if old), *transaction.terms}
-    migration = before.stored.migration
+    steps, migration = transaction.steps.values(), before.stored.migration
+    decided = {old.iri for old, new in steps if old and new and not migration.added and differs_by_decision(old, new)}
+    forgotten = {*(old.iri for old, _ in steps if old), *transaction.terms} - decided
     provenance = [*run_triples(run), *(triple for triple in migration.added if triple[0] not in forgotten)]
     retracted = list(migration.retracted)
-    for _, new in transaction.steps.values():
-        provenance += suggestion_triples(new) if new else ()
+    for new in (new for _, new in steps if new):
+        provenance += decision_triples(new) if new.iri in decided else suggestion_triples(new)
     for iri in transaction.terms.keys() & now.ledger.terms.keys():
         provenance += term_triples(now.ledger.terms[iri])
     provenance += [(iri, OK.givenTo, term) for iri, term in change.identifiers.items()]
@@ -162,7 +171,15 @@ def _delta(transaction: Transaction, change: Change, run: Run) -> Delta:
         if other.undone_by:
             provenance.append((other.iri, OK.undoneBy, other.undone_by))
     added, removed = list(transaction.added), list(transaction.removed)
-    return Delta(added, removed, provenance, sorted(forgotten), retracted, change.edit)
+    return Delta(
+        added,
+        removed,
+        provenance,
+        sorted(forgotten),
+        retracted,
+        change.edit,
+        Cleared(sorted(decided), DECISION_PROPERTIES),
+    )
 
 
 def _undone(before: Snapshot, run: Run) -> list[Run]:
@@ -174,14 +191,17 @@ def _undone(before: Snapshot, run: Run) -> list[Run]:
     return changed
 
 
-def _check_records(outcome: Outcome) -> None:
+def _check_records(outcome: Outcome, run: Run) -> None:
     """Runs the provenance shapes on the records of what is newly accepted."""
     accepted = [s for old, s in outcome.steps if s and s.accepted and not (old and old.accepted)]
     if not accepted:
         return
     checked = {s.iri for s in accepted}
-    runs: list[Triple] = [(run, RDF.type, OK.Run) for s in accepted for run in (s.run, s.decided_in)]
-    found = own_shapes.check_records([*runs, *(triple for triple in outcome.delta.provenance if triple[0] in checked)])
+    runs = outcome.now.ledger.runs | {run.iri: run}
+    about_runs: list[Triple] = []
+    for iri in {iri for s in accepted for iri in (s.run, s.decided_in)}:
+        about_runs += run_triples(runs[iri]) if iri in runs else [(iri, RDF.type, OK.Run)]
+    found = own_shapes.check_records([*about_runs, *(triple for s in accepted for triple in suggestion_triples(s))])
     if faults := [finding for finding in found if finding.focus in checked]:
         raise AssertionError(f"a record fails the provenance shapes: {faults[0]}")
 
@@ -192,6 +212,7 @@ def _with_run(outcome: Outcome, run: Run) -> Snapshot:
     now.ledger.runs.update({other.iri: other for other in (run, *_undone(outcome.before, run))})
     now.ledger.identifiers.update(outcome.change.identifiers)
     now.ledger.former.update(s for s, p, _ in delta.provenance if p == OK.removedIn)
-    gone = guard.decision_rows(triple for old, _ in outcome.steps if old for triple in suggestion_triples(old))
-    decisions = stored.decisions.difference(gone).union(guard.decision_rows(delta.provenance))
+    gone = guard.decision_rows(triple for old, _ in outcome.steps if old for triple in watched_triples(old))
+    new = guard.decision_rows(triple for s in outcome.written for triple in watched_triples(s))
+    decisions = stored.decisions.difference(gone).union(new)
     return replace(now, stored=AsStored(decisions, stored.runs | {run.iri}, exported=stored.exported))

@@ -13,7 +13,7 @@ from ontokom_kg.graph.statements import Statement
 from ontokom_kg.store.terms import Triple
 from ontokom_kg.suggestions.journal import Step, TermStep
 from ontokom_kg.suggestions.kinds import effect_of, kind_of
-from ontokom_kg.suggestions.outlook import Outline
+from ontokom_kg.suggestions.outlook import Outline, Waiting
 from ontokom_kg.suggestions.record import Run, Suggestion, Term
 from ontokom_kg.suggestions.snapshot import Snapshot, is_seed, snapshot, waiting_effects
 
@@ -32,7 +32,7 @@ class Transaction:
         # Where our links lie in the user's graph, a triple that the edit adds is theirs from now on.
         self._ceded: Collection[Triple] = {quad[:3] for quad in edit.adds} if before.facts.shared else ()
         self.now = self._copy(replace(before, ledger=before.ledger.copy()))
-        self._waiting = waiting_effects(before.ledger)
+        self._waiting = Waiting(waiting_effects(before.ledger))
         if self._facts is not before.facts or self._ceded:
             self._rebuild()
 
@@ -174,11 +174,11 @@ class Transaction:
 
         if effect.waits:
             if in_force:
-                self._waiting[suggestion.key] = suggestion.concept, effect
+                self._waiting.enter(suggestion.key, suggestion.concept, effect, now.actual, now.outlook)
             else:
-                del self._waiting[suggestion.key]
-            now.outlook.foresee(now.actual, self._waiting.values())
+                self._waiting.leave(suggestion.key, now.actual, now.outlook)
             return
+        self._waiting.notice(effect)
         for outline in (now.actual, now.outlook):
             if in_force:
                 outline.restate(added=effect.adds)

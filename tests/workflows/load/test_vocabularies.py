@@ -164,3 +164,19 @@ def test_undoing_a_load_leaves_deleted_what_an_editor_had_deleted(project, tmp_p
         with pytest.raises(InputError, match="would overwrite"):
             project.export(master, **{flag: True})
     assert master.read_text() == text
+
+
+def test_a_large_master_is_compared_with_all_that_the_store_has(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("ontokom_kg.graph.edits.FEW_SUBJECTS", 0)
+    project.load(turtle(tmp_path, FIRST + ":said a rdf:Statement . :fish skos:note 'old' , 'kept' ."))
+    edit(project, delete=":fish skos:broader :animal ; skos:note 'kept'")
+    table = project.load(file := turtle(tmp_path, SECOND + ":fish skos:note 'kept' ."))
+    assert (table.summary["triples added"], table.summary["triples removed"]) == (4, 4)
+    assert holds(project, file)
+
+
+def test_a_file_with_too_many_triples_is_refused(project, tmp_path, monkeypatch):
+    monkeypatch.setattr("ontokom_kg.graph.files.limits.MAX_TRIPLES", 10)
+    with pytest.raises(InputError, match="limit of 10 triples"):
+        project.load(turtle(tmp_path, FIRST))
+    assert not stored(project).user

@@ -5,8 +5,11 @@ import pytest
 
 from ontokom_kg import InputError, Project
 from ontokom_kg.graph.names import SKOS
+from ontokom_kg.graph.write import update
+from ontokom_kg.suggestions.record import Status
+from tests.promises import assert_whole
 from tests.suggestions.kinds import story
-from tests.support import EX, edit, turtle
+from tests.support import EX, concepts, edit, ledger, link, stored, turtle
 from tests.workflows.review.test_review import FORMULA, fill, parents, verdicts
 
 
@@ -184,3 +187,20 @@ def test_a_sheet_with_the_stamps_of_the_first_release_is_imported(queued, tmp_pa
     rows[0] |= {"decision": "accept", "seen": rows[0]["seen"].partition("-")[0]}
     assert queued.review_import(saved(path, rows)).passed
     assert parents(queued, "x") == {"a"}
+
+
+def test_a_sheet_of_many_decisions_is_written_and_undone_whole(any_project, tmp_path):
+    """So many that what the records have in common is written by one template."""
+    names = [f"c{number}" for number in range(update.MANY)]
+    any_project.load(turtle(tmp_path, concepts("a", "b", *names)))
+    link(any_project, *((name, parent) for name in names for parent in "ab"), status=Status.PENDING)
+    (sheet := tmp_path / "sheet.csv").write_text("decision,concept,parent\n" + "".join(f"yes,{n},a\n" for n in names))
+    for step, expected in (
+        (lambda: any_project.review_import(sheet, reviewer="al"), {("a", "accepted", "al"), ("b", "rejected", "al")}),
+        (any_project.undo, {("a", "undone", ""), ("b", "pending", "")}),
+    ):
+        step()
+        records = list(ledger(any_project))
+        assert {(s.target.removeprefix(EX), s.status, s.reviewer) for s in records} == expected
+        assert len(records) == 2 * len(names) and {s.scores["cnn"] for s in records} == {0.5}
+        assert_whole(stored(any_project))
