@@ -1,6 +1,7 @@
 """What a command costs."""
 
 import os
+import resource
 import subprocess
 import sys
 import time
@@ -19,9 +20,12 @@ class Cost(NamedTuple):
     seconds: float
     mebibytes: float  # the peak of all its processes together
     output: str = ""
+    cpu: float = 0  # seconds of all processors
 
     def then(self, other: "Cost") -> "Cost":
-        return Cost(self.seconds + other.seconds, max(self.mebibytes, other.mebibytes), other.output)
+        return Cost(
+            self.seconds + other.seconds, max(self.mebibytes, other.mebibytes), other.output, self.cpu + other.cpu
+        )
 
 
 def _peak(process: subprocess.Popen) -> int:
@@ -40,11 +44,14 @@ def timed(*command: object, folder: Path | None = None, **environment: str) -> C
         process = subprocess.Popen(map(str, command), cwd=folder, env=os.environ | environment, stdout=out, stderr=log)
         with ThreadPoolExecutor(1) as pool:
             peak = pool.submit(_peak, process)
-            process.wait()
-            seconds = time.perf_counter() - start
+            _, status, usage = os.wait4(process.pid, 0)
+            seconds, process.returncode = time.perf_counter() - start, os.waitstatus_to_exitcode(status)
         out.seek(0), log.seek(0)
         assert process.returncode == 0, log.read()
-        return Cost(seconds, peak.result() / 2**20, out.read())
+        # Samples can miss a short peak. Linux's own count cannot, but it starts at the size of this process.
+        counted = usage.ru_maxrss if usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss else 0
+        mebibytes = max(peak.result(), counted * 1024) / 2**20
+        return Cost(seconds, mebibytes, out.read(), usage.ru_utime + usage.ru_stime)
 
 
 def call(function, *arguments: object) -> Cost:

@@ -203,7 +203,7 @@ class FaultRun:
     def check(self):
         data = stored(self.people)
         assert_whole(data)
-        assert links_in(data.links) == accepted_in(data.provenance).keys()
+        assert links_in(data.links) == {link for link in accepted_in(data.provenance) if link[1]}
         assert_no_cycle(links_in(data.user | data.links))
         records = {(r[OK.child], r[OK.parent]): r for r in records_in(data.provenance) if OK.parent in r}
         unattended = [child for (child, _), record in accepted_in(data.provenance).items() if OK.reviewer not in record]

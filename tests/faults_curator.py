@@ -95,7 +95,10 @@ class Curator:
             (top, SKOS.topConceptOf, SHELF + "scheme"),
             (parent, SKOS.altLabel, synonym),
         }
-        self.unstated |= {(moved, SKOS.broader, "shelf"), *((term, SKOS.prefLabel, term) for term in (unwanted, synonym))}
+        self.unstated |= {
+            (moved, SKOS.broader, "shelf"),
+            *((term, SKOS.prefLabel, term) for term in (unwanted, synonym)),
+        }
         self.counts["rounds with every kind"] += 1
 
     def check(self, data):

@@ -1,0 +1,1 @@
+"""The speed table of docs/benchmarks.md."""
