@@ -4,23 +4,22 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ontokom_kg import config
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files.export import rdf_format
-from ontokom_kg.notify.notifier import Notifier
 from ontokom_kg.results import Table
 from ontokom_kg.store.embedded import EmbeddedStore
 from ontokom_kg.types import Progress, quiet
 from ontokom_kg.workflows import export, init, query, reports, undo
-from ontokom_kg.workflows.load.command import load, opened_file
-from ontokom_kg.workflows.load.term_lists.reading import ListOptions
 from ontokom_kg.workflows.load.vocabularies import Mode
-from ontokom_kg.workflows.placing import enrich, evaluate, suggest
-from ontokom_kg.workflows.placing.evaluate import Evaluation
-from ontokom_kg.workflows.review import decisions, sheet
+from ontokom_kg.workflows.review import decisions
 from ontokom_kg.workspace import Workspace, opened
+
+# Most workflows are imported when they are called, so that a short command starts quickly.
+if TYPE_CHECKING:
+    from ontokom_kg.workflows.placing.evaluate import Evaluation
 
 File = str | Path
 
@@ -45,6 +44,8 @@ class Project:
             if "encoding" in flags:
                 raise InputError("--encoding is for a term list. Name the file, or leave it out.")
             return opened(self.folder, self.progress, **flags)
+        from ontokom_kg.workflows.load.command import opened_file
+
         return opened_file(self.folder, self.progress, file, whole, **flags)
 
     def init(self, **settings: Any) -> Table:
@@ -60,6 +61,9 @@ class Project:
         encoding: str | None = None,
     ) -> Table:
         """Load vocabularies or term lists. A vocabulary file that was loaded before replaces its older copy."""
+        from ontokom_kg.workflows.load.command import load
+        from ontokom_kg.workflows.load.term_lists.reading import ListOptions
+
         if replace and add:
             raise InputError("--replace and --add contradict each other. Give one of them.")
         mode: Mode = "replace" if replace else "add" if add else None
@@ -83,6 +87,8 @@ class Project:
         **settings: Any,
     ) -> Table:
         """Rank parents for the unlinked concepts, or for new terms. Nothing is written to the store."""
+        from ontokom_kg.workflows.placing import suggest
+
         with self._open(file, **settings) as workspace:
             return suggest.suggest(workspace, [term] if isinstance(term, str) else term, top, above, explain, children)
 
@@ -102,8 +108,10 @@ class Project:
         with self._open(file, **settings) as workspace:
             return audit(workspace, [kind] if isinstance(kind, str) else kind, top, above, queue)
 
-    def evaluate(self, file: File | None = None, *, plot: File | None = None, **settings: Any) -> Evaluation:
+    def evaluate(self, file: File | None = None, *, plot: File | None = None, **settings: Any) -> "Evaluation":
         """Hide known links and find them again. The table's `curve` has precision by confidence."""
+        from ontokom_kg.workflows.placing import evaluate
+
         with self._open(file, **settings) as workspace:
             return evaluate.evaluate(workspace, Path(plot) if plot else None)
 
@@ -111,6 +119,9 @@ class Project:
         self, *, dry_run: bool = False, review_only: bool = False, force: bool = False, **settings: Any
     ) -> Table:
         """One pass: assert the sure links and queue the rest. `precision` and `limit` are settings."""
+        from ontokom_kg.notify.notifier import Notifier
+        from ontokom_kg.workflows.placing import enrich
+
         run_pass = partial(enrich.enrich, dry_run=dry_run, review_only=review_only, force=force)
         if dry_run:
             with self._open(**settings) as workspace:
@@ -124,6 +135,8 @@ class Project:
 
     def review_list(self, *, asserted: bool = False) -> Table:
         """The suggestions that wait or, with `asserted`, the links that nobody has reviewed."""
+        from ontokom_kg.workflows.review import sheet
+
         with self._open() as workspace:
             return sheet.listing(workspace.read(), asserted)
 
@@ -203,6 +216,8 @@ class Project:
 
     def review_import(self, file: File, **settings: Any) -> Table:
         """Apply the `decision` column of a sheet that `review_list` saved."""
+        from ontokom_kg.workflows.review import sheet
+
         with self._open(**settings) as workspace:
             return sheet.imported(workspace, Path(file))
 

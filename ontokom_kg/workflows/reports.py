@@ -12,8 +12,7 @@ from ontokom_kg.results import Table
 from ontokom_kg.suggestions.kinds import effect_of
 from ontokom_kg.suggestions.policy import running_precision
 from ontokom_kg.suggestions.snapshot import Snapshot
-from ontokom_kg.workflows.apply.outgoing import unapplied
-from ontokom_kg.workflows.review.queue import waiting
+from ontokom_kg.workflows.review.queue import unapplied, waiting
 from ontokom_kg.workflows.wording import PARTICULARS, cnn_score, held, particulars, target_label, to_audit
 from ontokom_kg.workspace import Workspace
 

@@ -12,8 +12,11 @@ from typing import TypeVar
 
 from ontokom_kg.errors import InputError
 
-MAX_BYTES = 500 * 2**20
-MAX_TRIPLES = 5_000_000
+# With these, loading a file and loading its next version each fit in 8 GB.
+MAX_BYTES = 300 * 2**20
+MAX_CONVERTED = 80 * 2**20  # bytes, in a syntax that is held whole while it is turned into triples
+MAX_TRIPLES = 3_000_000
+MAX_TERMS = 300_000
 MAX_NESTING = 250
 TOO_LARGE = "Split it, or load it into Fuseki."
 Item = TypeVar("Item")
@@ -84,6 +87,11 @@ def check_nesting(path: Path, data: bytes) -> None:
     brackets = QUOTED.sub(b"", data).translate(None, NOT_BRACKETS)
     if any(depth > MAX_NESTING for depth in accumulate(1 if bracket in b"([{" else -1 for bracket in brackets)):
         raise InputError(f"{path} nests brackets deeper than the limit of {MAX_NESTING}. Name the inner nodes.")
+
+
+def check_converted(path: Path, data: bytes, syntax: str) -> None:
+    if len(data) > MAX_CONVERTED:
+        raise InputError(f"{path} is more than the limit of {MAX_CONVERTED // 2**20} MiB for {syntax}. {TOO_LARGE}")
 
 
 def counted(path: Path, triples: Iterable[Item]) -> Iterator[Item]:

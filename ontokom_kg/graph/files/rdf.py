@@ -76,6 +76,8 @@ def _parsed(path: Path, data: bytes, syntax: str, keep: Keep) -> Document:
     base = "file:///" + quote(path.name.removesuffix(".gz"))
     if syntax == "XML":
         return xml.read(path, data, base, keep)
+    if syntax not in TURTLE_FAMILY:
+        limits.check_converted(path, data, syntax)
     if syntax == "OBO":
         return obo.read(path, limits.text(path, data)).kept(keep)
     if not data.isascii():

@@ -13,7 +13,7 @@ import pyoxigraph as ox
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.files import owl
 from ontokom_kg.graph.files.document import Document, Keep, parse
-from ontokom_kg.graph.files.limits import MAX_NESTING
+from ontokom_kg.graph.files.limits import MAX_NESTING, check_converted
 from ontokom_kg.graph.names import OWL, RDF, RDFS
 
 WEB_PAGE = re.compile(rb"[^<]*+(<[?!][^>]*+>\s*+)*+<html\b", re.IGNORECASE)
@@ -26,6 +26,7 @@ def read(path: Path, data: bytes, base: str, keep: Keep) -> Document:
         raise InputError(f"{path} is a web page, not RDF. Download the raw file.")
     root = _tree(path, data)
     if root.tag == f"{{{OWL.iri}}}Ontology":
+        check_converted(path, data, "OWL/XML")
         copy = etree.tostring(_spelled_out(root), encoding="utf-8")
         return owl.read(copy, "owx", base, line_at=partial(_line_at, root, copy)).kept(keep)
     copy = etree.tostring(root, encoding="utf-8")

@@ -12,7 +12,7 @@ from ontokom_kg.web.access import reviewers_workspace
 from ontokom_kg.web.backend import backend
 from ontokom_kg.web.messages import say_all
 from ontokom_kg.workflows.apply.commands import export_changes
-from ontokom_kg.workflows.apply.outgoing import unapplied
+from ontokom_kg.workflows.review.queue import unapplied
 
 pages = Blueprint("changes", __name__)
 FORMATS = {"ru": "SPARQL Update", "kgcl": "KGCL", "ttl": "Turtle, the additions alone"}

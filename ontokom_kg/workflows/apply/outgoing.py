@@ -16,6 +16,7 @@ from ontokom_kg.suggestions.kinds import effect_of, kind_of
 from ontokom_kg.suggestions.outlook import Outline
 from ontokom_kg.suggestions.record import ADOPTION, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
+from ontokom_kg.workflows.review.queue import unapplied
 
 OURS = "urn:ontokom:"  # starts the IRIs that we mint, unless `namespace` is set
 
@@ -93,12 +94,6 @@ def outgoing(now: Snapshot, master: Collection[Triple], unreviewed: bool = False
         elsewhere=elsewhere,
         unplaced=sorted(unplaced),
     )
-
-
-def unapplied(now: Snapshot) -> list[Suggestion]:
-    """The changes in force that the master does not have."""
-    changing = (s for s in now.ledger if now.holds(s) and (effect_of(s).adds or effect_of(s).waits))
-    return sorted((s for s in changing if not kind_of(s).is_in_master(now, s)), key=lambda s: s.key)
 
 
 def _refuse_new_cycles(now: Snapshot, ready: Collection[Suggestion]) -> None:

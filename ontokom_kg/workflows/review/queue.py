@@ -1,7 +1,7 @@
-"""What waits for a reviewer."""
+"""What waits for a reviewer, or for `apply`."""
 
 from ontokom_kg.graph.read.states import OPEN, State, standing
-from ontokom_kg.suggestions.kinds import kind_of
+from ontokom_kg.suggestions.kinds import effect_of, kind_of
 from ontokom_kg.suggestions.record import CHOSEN, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 
@@ -59,6 +59,12 @@ def unreviewed(now: Snapshot) -> list[str]:
     """The concepts with a link that nobody has reviewed, the least sure first."""
     links = [s for s in now.ledger if s.accepted and not s.reviewed and s.concept in now.concepts and now.holds(s)]
     return list(dict.fromkeys(s.concept for s in sorted(links, key=lambda s: (s.confidence, s.concept))))
+
+
+def unapplied(now: Snapshot) -> list[Suggestion]:
+    """The changes in force that the master does not have."""
+    changing = (s for s in now.ledger if now.holds(s) and (effect_of(s).adds or effect_of(s).waits))
+    return sorted((s for s in changing if not kind_of(s).is_in_master(now, s)), key=lambda s: s.key)
 
 
 def queue(now: Snapshot, asserted: bool = False) -> list[str]:

@@ -137,9 +137,9 @@ def writing(text):
 
 LAUGHS = "".join(f'<!ENTITY e{level + 1} "{f"&e{level};" * 10}">' for level in range(10))
 PAST_LIMITS = {
-    "huge.ttl": (huge, "500 MiB"),
-    "packed.ttl.gz": (packed, "500 MiB"),
-    "packed.xlsx": (workbook, "500 MiB"),
+    "huge.ttl": (huge, "300 MiB"),
+    "packed.ttl.gz": (packed, "300 MiB"),
+    "packed.xlsx": (workbook, "300 MiB"),
     "deep.ttl": (writing("<urn:a> <urn:p> " + "[ <urn:p> " * 100_000), "deeper"),
     "deep.jsonld": (writing('{"urn:p": ' * 100_000), "deeper"),
     "deep.ofn": (writing("Ontology(SubClassOf(<urn:a> " + "ObjectComplementOf(" * 100_000), "deeper"),

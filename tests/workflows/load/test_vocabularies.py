@@ -175,8 +175,17 @@ def test_a_large_master_is_compared_with_all_that_the_store_has(project, tmp_pat
     assert holds(project, file)
 
 
-def test_a_file_with_too_many_triples_is_refused(project, tmp_path, monkeypatch):
-    monkeypatch.setattr("ontokom_kg.graph.files.limits.MAX_TRIPLES", 10)
-    with pytest.raises(InputError, match="limit of 10 triples"):
-        project.load(turtle(tmp_path, FIRST))
-    assert not stored(project).user
+@pytest.mark.parametrize(
+    ("limit", "name", "text", "words"),
+    [
+        ("MAX_TRIPLES", "many.nt", "".join(f"<urn:s> <urn:p> <urn:o{n}> .\n" for n in range(3)), "2 triples"),
+        ("MAX_CONVERTED", "large.obo", "[Term]\nid: A:1\nname: a\n", "0 MiB for OBO"),
+        ("MAX_TERMS", "many.txt", "saw\ndrill\nfile\n", "2 terms"),
+    ],
+)
+def test_a_file_past_a_limit_is_refused(project, tmp_path, monkeypatch, limit, name, text, words):
+    monkeypatch.setattr(f"ontokom_kg.graph.files.limits.{limit}", 2)
+    (tmp_path / name).write_text(text)
+    with pytest.raises(InputError, match=f"limit of {words}"):
+        project.load(tmp_path / name)
+    assert not stored(project).provenance

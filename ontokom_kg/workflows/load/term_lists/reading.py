@@ -43,7 +43,10 @@ def read(path: Path, options: ListOptions) -> tuple[Listed, list[str]]:
         data = limits.content(path).removeprefix(codecs.BOM_UTF8)
         if kind := next((kind for opening, kind in OTHER_FILES.items() if re.match(opening, data)), None):
             raise InputError(f"{path} is not a list of terms, but {kind}.")
+        limits.check_converted(path, data, "a list of terms")
     entries, notes = sheets.read_terms(path, options.encoding)
+    if len(entries) > limits.MAX_TERMS:
+        raise InputError(f"{path} has more than the limit of {limits.MAX_TERMS:,} terms. Split it.")
     tagged = [(entry, tag[1]) for entry in entries if entry.parents and (tag := RELATIONS.match(entry.label))]
     if len({tag for _, tag in tagged}) > 1 and 2 * len(tagged) > sum(bool(entry.parents) for entry in entries):
         raise InputError(
