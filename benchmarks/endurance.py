@@ -1,13 +1,15 @@
 """The long fault run, and the daemon's memory over 500 passes, on the embedded store and on Fuseki.
 
-Usage: python -m benchmarks.endurance [faults] [memory]
+Usage: python -m benchmarks.endurance [--only faults memory] [--kills N] [--stores embedded Fuseki]
 """
 
+import argparse
 import os
 import random
-import sys
 import tempfile
 import time
+from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 
 from ontokom_kg import Project
@@ -16,10 +18,12 @@ from tests.java import PASSWORD, USER, Fuseki
 from tests.running import Daemon
 from tests.support import edit, stored
 
+PARTS, STORES = ("faults", "memory"), ("embedded", "Fuseki")
 
-def faults(folder: Path, fuseki: Fuseki | None) -> dict[str, int]:
+
+def faults(folder: Path, fuseki: Fuseki | None, kills: int) -> dict[str, int]:
     run = FaultRun(folder, seed=7, fuseki=fuseki, size=600)
-    run.run(kills=100, during_writes=20, restarts=20 if fuseki else 0)
+    run.run(kills, during_writes=kills // 5, restarts=kills // 5 if fuseki else 0)
     return dict(run.check())
 
 
@@ -47,22 +51,22 @@ def memory(folder: Path, fuseki: Fuseki | None) -> dict[str, float]:
     }
 
 
-def main(names: list[str]) -> None:
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--stores", nargs="+", choices=STORES, default=STORES)
+    parser.add_argument("--kills", type=int, default=100, metavar="N")
+    arguments = parser.parse_args()
     os.environ["ONTOKOM_PASSWORD"] = PASSWORD
-    with tempfile.TemporaryDirectory() as scratch:
-        fuseki = Fuseki(Path(scratch)).start()
-        try:
-            for name in names or ["faults", "memory"]:
-                for store, server in (("embedded", None), ("Fuseki", fuseki)):
-                    figures = {"faults": faults, "memory": memory}[name](Path(tempfile.mkdtemp(dir=scratch)), server)
-                    print(
-                        f"{name}, {store}:",
-                        ", ".join(f"{key} {value:.4g}" for key, value in figures.items()),
-                        flush=True,
-                    )
-        finally:
-            fuseki.stop()
+    for name, store in product(arguments.only, arguments.stores):
+        with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+            server = Fuseki(Path(scratch)).start() if store == "Fuseki" else None
+            if server:
+                stack.callback(server.stop)
+            folder = Path(tempfile.mkdtemp(dir=scratch))
+            figures = faults(folder, server, arguments.kills) if name == "faults" else memory(folder, server)
+        print(f"{name}, {store}:", ", ".join(f"{key} {value:.4g}" for key, value in figures.items()), flush=True)
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    main()
