@@ -221,6 +221,8 @@ def find_acronyms(text: Text, phrases: Phrases) -> NDArray[np.uint64]:
 
 def _abbreviates(short: str, long: str) -> bool:
     """Whether it has the initial of each word, and at most one more letter for each: "DNA", "deoxyribonucleic acid"."""
-    words = re.findall(r"\w+", long)
-    letters = "".join(f"{word[0]}[{word[1:]}]?" if word[1:] else word for word in words)
-    return bool(re.fullmatch(letters, short))
+    rests = {short}  # what may be left of it after the words so far
+    for word in re.findall(r"\w+", long):
+        rests = {rest[1:] for rest in rests if rest.startswith(word[0])}
+        rests |= {rest[1:] for rest in rests if rest[:1] in word[1:]}
+    return "" in rests
