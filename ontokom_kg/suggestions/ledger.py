@@ -92,6 +92,7 @@ TERM = {
     "proposed_in": records.resource(OK.proposedIn),
     "namesakes": records.resource(OK.namesake, many=True),
     "changed_in": records.resource(OK.changedIn),
+    "need": records.number(OK.need),
 }
 PROPOSAL = {
     "label": records.text(OK.term),

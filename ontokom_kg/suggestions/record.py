@@ -121,6 +121,7 @@ class Term(NamedTuple):
     proposed_in: str = ""
     namesakes: tuple[str, ...] = ()  # concepts that already had its label, and are not the same
     changed_in: str = ""
+    need: float | None = None  # of a proposal: how much the vocabulary lacked it
 
 
 class Run(NamedTuple):

@@ -74,9 +74,13 @@ def _usual(now: Snapshot, properties: Sequence[str]) -> str:
     return Counter({name: len(now.facts.user.get(name, ())) for name in properties}).most_common(1)[0][0]
 
 
-def proposed(now: Snapshot, concepts: Iterable[Concept]) -> dict[str, Term | None]:
-    """Proposals for those of the concepts that the vocabulary lacks."""
-    return {concept.iri: Term(concept.iri, proposal=concept) for concept in concepts if concept.iri not in now.concepts}
+def proposed(now: Snapshot, needs: Mapping[Concept, float]) -> dict[str, Term | None]:
+    """Proposals for those of the concepts that the vocabulary lacks, each with how much."""
+    return {
+        concept.iri: Term(concept.iri, proposal=concept, need=need)
+        for concept, need in needs.items()
+        if concept.iri not in now.concepts
+    }
 
 
 def categorized(now: Snapshot, members: Mapping[str, Sequence[str]]) -> dict[str, Term | None]:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus.relations.definitions import chosen
 from ontokom_kg.corpus.relations.seeds import Seed
-from ontokom_kg.corpus.terms import Term
 from ontokom_kg.suggestions.queueing import once
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
@@ -37,17 +36,17 @@ def concepts_of(vocabulary: Snapshot, ontology: Ontology) -> list[Concept]:
     ]
 
 
-def concepts_for(gaps: Sequence[Gap], ontology: Ontology) -> list[tuple[Term, Concept]]:
-    """Each gap's term, with the concept that it would be."""
+def concepts_for(gaps: Sequence[Gap], ontology: Ontology) -> list[tuple[Gap, Concept]]:
+    """Each gap, with the concept that it would be."""
     terms = [gap.term for gap in gaps]
     found = chosen(ontology.clauses_of(terms, "gap-definitions")) if gaps else {}
-    return [(gap.term, described(gap.term, found.get(at))._replace(label=gap.label)) for at, gap in enumerate(gaps)]
+    return [(gap, described(gap.term, found.get(at))._replace(label=gap.label)) for at, gap in enumerate(gaps)]
 
 
-def propose(vocabulary: Snapshot, ontology: Ontology, lacking: Sequence[tuple[Term, Concept]]) -> Change:
+def propose(vocabulary: Snapshot, ontology: Ontology, lacking: Sequence[tuple[Gap, Concept]]) -> Change:
     """The gaps as proposals, and the sure seeds that would place them or an unlinked concept."""
     new = proposals.new_concepts(vocabulary, lacking)
-    register = proposals.register(vocabulary, new)
+    register = proposals.register(vocabulary, list(new))
     iris = [register.find(term.label) for term in ontology.terms]
     offers = [
         suggestion_of(iris, seed)

@@ -39,7 +39,7 @@ def in_question(now: Snapshot, concept: str) -> list[Suggestion]:
 
 
 def waiting(now: Snapshot) -> list[str]:
-    """The concepts that need a decision, the surest first."""
+    """The concepts that need a decision, the surest first, and after them the proposals, the most needed first."""
     order = []
     for concept in now.ledger.suggestions:
         if not now.is_live(concept):
@@ -51,8 +51,9 @@ def waiting(now: Snapshot) -> list[str]:
             continue
         offered = [s.confidence for s in records if _is_on_offer(now, s) and not (s.reviewed and now.holds(s))]
         if offered or state is State.UNLINKED:
-            order.append((-max(offered, default=0), concept))
-    return [concept for _, concept in sorted(order)]
+            need = now.ledger.terms[concept].need if state is State.PROPOSED else None
+            order.append((need is not None, -(need or 0), -max(offered, default=0), concept))
+    return [concept for *_, concept in sorted(order)]
 
 
 def unreviewed(now: Snapshot) -> list[str]:

@@ -76,6 +76,7 @@ def test_listing_writes_nothing(music):
 def test_learn_proposes_that_list_once_and_never_what_was_discarded(music):
     listed = missing(music, top=20)
     assert [row["label"] for row in music.learn(TEXT, top=20, **QUICK)] == listed
+    assert list(dict.fromkeys(row["label"] for row in music.review_list())) == listed
     music.review_discard(listed[0])
     again = music.learn(TEXT, top=20, **QUICK)
     assert again.summary["proposed concepts"] == 0

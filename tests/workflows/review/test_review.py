@@ -136,7 +136,7 @@ def test_a_seed_is_not_accepted_in_bulk(queued):
 def test_a_proposal_becomes_a_concept_only_when_it_is_accepted(queued):
     with workspace(queued) as it:
         it.commit(
-            it.read(), lambda _: Change("learn", terms=proposed(_, [Concept(EX + "new", "new", "found in text")]))
+            it.read(), lambda _: Change("learn", terms=proposed(_, {Concept(EX + "new", "new", "found in text"): 1}))
         )
     before = stored(queued).links
     assert states(queued.scan())["new"] == "proposed"

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from ontokom_kg.corpus.terms import Term
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.types import Concept
 from ontokom_kg.workflows.learn.gaps.finding import Gap
@@ -22,14 +21,14 @@ def register(now: Snapshot, new: Sequence[Concept] = ()) -> Register:
     return Register([*known_names(now), *((concept.label, concept.iri) for concept in proposals)])
 
 
-def new_concepts(now: Snapshot, lacking: Sequence[tuple[Term, Concept]]) -> list[Concept]:
-    """For the gaps that nobody has added, proposed or discarded, also while they were being sought."""
+def new_concepts(now: Snapshot, lacking: Sequence[tuple[Gap, Concept]]) -> dict[Concept, float]:
+    """With their needs, for the gaps that nobody has added, proposed or discarded, also during the search."""
     there, unwanted = register(now), discarded(now)
-    return [
-        concept._replace(iri=now.new_iri(concept.label))
-        for term, concept in lacking
-        if not (there.find(term.label) or unwanted.find(term.label))
-    ]
+    return {
+        concept._replace(iri=now.new_iri(concept.label)): gap.need
+        for gap, concept in lacking
+        if not (there.find(gap.term.label) or unwanted.find(gap.term.label))
+    }
 
 
 def table(now: Snapshot, gaps: Sequence[Gap]) -> tuple[tuple[str, ...], list[tuple]]:
