@@ -57,8 +57,9 @@ def validating(bench: Bench) -> Rows:
 def following(bench: Bench) -> Rows:
     """Half of the changes place a concept, and half move one. The master that has them is then loaded."""
     text = bench.vocabulary("mag-cs").read_text("utf-8")
-    parents = set(re.findall(r"<(\S+)> [,;.]", text))
-    leaves = [(iri, rest) for iri, rest in re.findall(r"^<(\S+)> a (.*?) \.$", text, re.M | re.S) if iri not in parents]
+    described = dict(re.findall(r"^<(\S+)> a (.*?) \.$", text, re.MULTILINE | re.DOTALL))
+    parents = described.keys() & re.findall(r"<(\S+)>", " ".join(described.values()))
+    leaves = [(iri, rest) for iri, rest in described.items() if iri not in parents]
     targets = iter(random.Random(0).sample(sorted(parents), CHANGES))
     sheet = "decision,concept,parent\n"
     for decision, links in ("accept", 0), ("move", 1):
