@@ -1,10 +1,9 @@
 """An edit of the user's own graphs, which only `load`, `apply` and their undoing make."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
 
 import pyoxigraph as ox
 
@@ -18,8 +17,6 @@ Quad = tuple[str, str, Term, str]
 
 Keyed = dict[Quad, list[Quad]]
 """Quads as they are written, under a key that is the same however a store respells them."""
-
-Read = Mapping[str, Sequence[tuple[str, Term]]]
 
 FEW_SUBJECTS = 2000  # up to here, asking for each is quicker than reading a whole graph
 
@@ -111,20 +108,12 @@ def _canonical(literals: Collection[Literal]) -> dict[Term, Literal]:
     return canon | {typed[int(quad.subject.value[4:])]: plain(quad.object) for quad in store}
 
 
-def in_store(dataset: Dataset, quads: Collection[Quad], whole: bool = False, read: Read | None = None) -> Keyed:
-    """What the store says about the subjects of these quads and perhaps more; with `whole`, all of their graphs.
-
-    What has just been `read` of the user's graphs, by property, need not be asked for again.
-    """
+def in_store(dataset: Dataset, quads: Collection[Quad], whole: bool = False) -> Keyed:
+    """What the store says about the subjects of these quads and perhaps more; with `whole`, all of their graphs."""
     subjects: dict[str, set[str]] = defaultdict(set)
     for s, _, _, graph in quads:
         subjects[graph].add(s)
-    with_blanks = any(map(is_blank, {quad[2] for quad in quads}.union(*subjects.values())))
-    is_one_graph = list(subjects) == dataset.user and not (dataset.shared or dataset.config.server)
-    if read and is_one_graph and not (whole or with_blanks) and len(subjects[dataset.user[0]]) > FEW_SUBJECTS:
-        known = ((s, p, o) for p, pairs in read.items() for s, o in pairs)
-        triples = chain(known, dataset.select("unread", read=read))
-        return keyed([(s, p, o, dataset.user[0]) for s, p, o in triples])
+    with_blanks = any(map(has_blank, quads))
     if with_blanks:
         subjects = {"default" if name == JENA_DEFAULT else name: set() for name in dataset.user} | subjects
     parts = []

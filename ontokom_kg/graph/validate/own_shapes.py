@@ -11,6 +11,7 @@ from ontokom_kg.graph.names import OK, RDF, SH, bundled, local_name
 from ontokom_kg.graph.read.facts import Facts
 from ontokom_kg.graph.validate import paths, screen
 from ontokom_kg.graph.validate.finding import Finding
+from ontokom_kg.graph.validate.suspects import without_ordinary
 from ontokom_kg.store.terms import Triple, node, plain
 
 FILES = ("concepts", "hierarchy", "provenance")
@@ -59,11 +60,11 @@ def ask(facts: Facts, files: Sequence[str] = FILES, warnings: bool = True) -> li
 
 
 def _store(facts: Facts, queries: Collection[str]) -> ox.Store:
-    """With the types, and the properties that the queries name."""
+    """With what the queries may find fault with. A parent that is not in it can look undescribed."""
     named = set(re.findall(r"\w:(\w+)", " ".join(queries)))
     asked = [name for name in facts.user if local_name(name) in named or (queries and name == RDF.type)]
-    spelled = cache(lambda term: str(node(term)))
-    lines = (f"{spelled(s)} {spelled(p)} {spelled(o)} .\n" for s, p, o in facts.triples(asked))
+    facts = without_ordinary(Facts({name: facts.user[name] for name in asked}, {}))
+    lines = (f"{node(s)} <{p}> {node(o)} .\n" for s, p, o in facts.triples(asked))
     store = ox.Store()
     store.bulk_extend(ox.parse("".join(lines), ox.RdfFormat.N_TRIPLES, lenient=True))
     return store
@@ -71,7 +72,9 @@ def _store(facts: Facts, queries: Collection[str]) -> ox.Store:
 
 def check_records(triples: Collection[Triple]) -> list[Finding]:
     """What the shapes find wrong with our records among the triples."""
-    ours = {s for s, p, o in triples if p.startswith(OK.iri) or (type(o) is str and o.startswith(OK.iri))}
+    start = OK.iri
+    if not (ours := {s for s, p, o in triples if p.startswith(start) or (type(o) is str and o.startswith(start))}):
+        return []
     ours |= {o for s, p, o in triples if s in ours and p.endswith("#wasAssociatedWith") and type(o) is str}
     records, shapes = [triple for triple in triples if triple[0] in ours], _read("provenance")[1]
     if screen.surely_conforms(records, screen.Index(shapes)):

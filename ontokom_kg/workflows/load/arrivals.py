@@ -7,6 +7,7 @@ from typing import NamedTuple
 import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError
+from ontokom_kg.graph.edits import to_triples
 from ontokom_kg.graph.files import rdf
 from ontokom_kg.graph.files.copies import About
 from ontokom_kg.graph.files.document import Keep
@@ -16,7 +17,7 @@ from ontokom_kg.graph.read.facts import Facts, Pairs
 from ontokom_kg.graph.read.properties import DECLARATIONS, hierarchy_properties
 from ontokom_kg.graph.read.states import require_concepts
 from ontokom_kg.graph.read.texts import MAX_LABEL
-from ontokom_kg.store.terms import plain
+from ontokom_kg.store.terms import Triple, plain
 from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.snapshot import AsStored, Snapshot, snapshot
 
@@ -31,6 +32,12 @@ class Arrival(NamedTuple):
     @property
     def runs(self) -> set[str]:
         return {subject for subject, _ in self.pairs[RDF.type] if subject.startswith(RUN)}
+
+    def triples(self, quads: Iterable[ox.Quad]) -> set[Triple]:
+        """All that it says. `quads` are its own, of which the facts need not be looked at again."""
+        read = self.pairs.keys() - {RDF.type}
+        others = to_triples(quad for quad in quads if quad.predicate.value not in read)
+        return {*Facts(self.pairs, {}).triples(read), *others}
 
     def subjects(self, *properties: str) -> set[str]:
         return {subject for name in properties or self.pairs for subject, _ in self.pairs[name]}

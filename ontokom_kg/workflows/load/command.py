@@ -9,7 +9,7 @@ from typing import Any
 
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.dataset import Dataset
-from ontokom_kg.graph.edits import to_oxigraph, to_triples
+from ontokom_kg.graph.edits import to_oxigraph
 from ontokom_kg.graph.files import limits, rdf, sheets
 from ontokom_kg.graph.files.copies import About, key_of
 from ontokom_kg.graph.files.document import Keep
@@ -90,7 +90,7 @@ def _load_alone(workspace: Workspace, path: Path, whole: bool, encoding: str) ->
             backups.restore(workspace.dataset(), arrived[0].quads)
             now = workspace.read()
         elif whole:
-            triples = set(to_triples(arrived[0].quads))
+            triples = arrived[0].triples(arrived[0].quads)
             workspace.contents = Contents({workspace.dataset().home: triples}, triples, set(), set())
         else:
             _add(workspace.dataset(), arrivals.for_hints(arrived[0], set(map(node, now.concepts))))

@@ -1,9 +1,11 @@
 """Follows the master: which earlier copy a vocabulary file replaces, and the edit that comes of it."""
 
 import operator
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import reduce
 from typing import Literal, NamedTuple
+
+import pyoxigraph as ox
 
 from ontokom_kg.errors import CheckError, InputError
 from ontokom_kg.graph.blanks import is_blank
@@ -11,8 +13,10 @@ from ontokom_kg.graph.dataset import Dataset
 from ontokom_kg.graph.edits import Edit, Keyed, Quad, from_oxigraph, in_store, keyed, towards
 from ontokom_kg.graph.files.copies import About, Copies, as_nquads, key_of, name_of
 from ontokom_kg.graph.names import local_name
+from ontokom_kg.graph.read.facts import Facts
 from ontokom_kg.graph.read.links import grouped
 from ontokom_kg.reachability import reach
+from ontokom_kg.store.terms import node
 from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.record import Run
 from ontokom_kg.suggestions.snapshot import Snapshot, among
@@ -55,10 +59,18 @@ def loading(dataset: Dataset, copies: Copies, now: Snapshot, files: Sequence[Fil
     olders = {} if mode == "add" else {file.name: _older(file, abouts, unknown, mode) for file in files}
     replaced = {key for keys in olders.values() for key in keys}
 
-    contents = {key_of(f.name, f.data): _keyed(dataset, from_oxigraph(f.arrival.quads)) for f in files}
+    arriving = {key_of(file.name, file.data): file.arrival.quads for file in files}
+    leaving = {key: copies.document(key).quads for key in replaced - {EARLIER} - arriving.keys()}
+    if len(files) == len(replaced) == len(leaving) == 1:
+        [new_key], [old_key] = arriving, leaving
+        arriving[new_key], leaving[old_key] = _narrowed(dataset, now, files[0].arrival, leaving[old_key])
+    contents = {key: _keyed(dataset, from_oxigraph(quads)) for key, quads in arriving.items()}
     wanted = _joined(contents.values())
-    old = _joined(contents.get(key) or _content(dataset, copies, key) for key in replaced - {EARLIER})
-    stored = in_store(dataset, [*wanted, *old], whole=EARLIER in replaced, read=now.facts.user)
+    old = _joined(
+        contents[key] if key in contents else _keyed(dataset, from_oxigraph(leaving.pop(key)))
+        for key in replaced - {EARLIER}
+    )
+    stored = in_store(dataset, [*wanted, *old], whole=EARLIER in replaced)
     ours = among({key[:3] for key in stored}, now.ledger) if dataset.shared else set()
     others = _Others(dataset, copies, abouts.keys() - replaced)
     if EARLIER in replaced:
@@ -82,6 +94,24 @@ def loading(dataset: Dataset, copies: Copies, now: Snapshot, files: Sequence[Fil
             copies.keep(file.name, file.data, file.about, others.without(there))
         copies.note_missing(key, set(old).difference(stored))
     return Change("load", edit=edit, loaded=list(contents), replaced=list(replaced))
+
+
+def _narrowed(
+    dataset: Dataset, now: Snapshot, arrival: Arrival, older: Collection[ox.Quad]
+) -> tuple[Collection[ox.Quad], Collection[ox.Quad]]:
+    """A file and its older copy, without the subjects on which they and the store agree. An edit touches few."""
+    if dataset.config.server or dataset.shared or dataset.user != [dataset.home] or arrival.has_graphs:
+        return arrival.quads, older
+    newer = list(arrival.quads)
+    subjects = set()
+    for quad in set(newer).symmetric_difference(older):
+        if ox.BlankNode in (type(quad.subject), type(quad.object)):  # their names depend on all the others
+            return newer, older
+        subjects.add(quad.subject)
+    read = now.facts.user
+    lacking = arrival.triples(newer).difference(Facts(read, {}).triples(read), dataset.select("unread", read=read))
+    subjects.update(node(subject) for subject, _, _ in lacking)
+    return [quad for quad in newer if quad.subject in subjects], [quad for quad in older if quad.subject in subjects]
 
 
 def swapping(dataset: Dataset, copies: Copies, now: Snapshot, load: Run, back: bool) -> Edit:

@@ -1,13 +1,16 @@
 """The quick ways to run the bundled shapes give the answers of the slow ones."""
 
 import random
+from types import SimpleNamespace
 
 import pyoxigraph as ox
 import pytest
 
-from ontokom_kg.graph.names import OK, OWL, RDF, RDFS, SKOS, XSD
+from ontokom_kg.config import Config
+from ontokom_kg.graph.names import OK, OWL, RDF, RDFS, SKOS, XL, XSD
 from ontokom_kg.graph.read.facts import Facts
-from ontokom_kg.graph.validate import own_shapes, paths, screen, shacl
+from ontokom_kg.graph.validate import own_shapes, paths, report, screen, shacl
+from ontokom_kg.graph.validate.suspects import TEXTS
 from ontokom_kg.store.terms import Literal, node, plain
 from ontokom_kg.suggestions.record import Status
 from tests.support import EX, concepts, link, stored, turtle
@@ -44,6 +47,30 @@ def test_a_search_finds_what_the_shapes_query_finds(shape):
         assert set(paths.ANSWERS[shape](Facts.of(triples))) == expected, seed
         faulty += bool(expected)
     assert 10 < faulty < 290
+
+
+def labelled(rng):
+    names = [f"{EX}c{number}" for number in range(8)]
+    texts = [Literal(str(number), tag) for number in range(12) for tag in (None, "en", "EN", "de")]
+    triples = [(name, RDF.type, SKOS.Concept) for name in names if rng.random() < 0.9]
+    triples += [(name, SKOS.prefLabel, rng.choice(texts)) for name in names if rng.random() < 0.9]
+    triples += [(rng.choice(names), rng.choice([*TEXTS, XL.literalForm]), rng.choice(texts)) for _ in range(4)]
+    triples += [(rng.choice(names), rng.choice([*UPWARD, XL.altLabel]), rng.choice(names)) for _ in range(6)]
+    child, parent = rng.sample(names, 2)
+    record = {OK.status: OK.Accepted, OK.child: child, OK.parent: parent, OK.relation: SKOS.broader}
+    extra = [(child, SKOS.broader, parent), (parent, OWL.deprecated, Literal("true")), (child, SKOS.broader, texts[0])]
+    triples += [(EX + "record", name, value) for name, value in record.items()]
+    return {*triples, *rng.sample(extra, 1), (child, SKOS.broader, rng.choice([parent, EX + "nothing"]))}
+
+
+def test_leaving_out_the_ordinary_concepts_hides_no_fault_and_makes_none(monkeypatch):
+    vocabulary = SimpleNamespace(config=Config())
+    cases = [labelled(random.Random(seed)) for seed in range(150)]
+    quick = [report._bundled_findings(vocabulary, triples) for triples in cases]
+    monkeypatch.setattr(own_shapes, "without_ordinary", lambda facts: facts)
+    assert quick == [report._bundled_findings(vocabulary, triples) for triples in cases]
+    asked = {question.shape for name in own_shapes.FILES for question in own_shapes._read(name)[0]}
+    assert asked - paths.ANSWERS.keys() <= {finding.shape for findings in quick for finding in findings}
 
 
 def test_the_screen_passes_our_records_and_nothing_that_pyshacl_refuses(project, tmp_path):

@@ -166,11 +166,10 @@ def test_undoing_a_load_leaves_deleted_what_an_editor_had_deleted(project, tmp_p
     assert master.read_text() == text
 
 
-def test_a_large_master_is_compared_with_all_that_the_store_has(project, tmp_path, monkeypatch):
-    monkeypatch.setattr("ontokom_kg.graph.edits.FEW_SUBJECTS", 0)
-    project.load(turtle(tmp_path, FIRST + ":said a rdf:Statement . :fish skos:note 'old' , 'kept' ."))
-    edit(project, delete=":fish skos:broader :animal ; skos:note 'kept'")
-    table = project.load(file := turtle(tmp_path, SECOND + ":fish skos:note 'kept' ."))
+def test_a_load_brings_back_what_the_store_lost_of_concepts_that_the_file_did_not_change(project, tmp_path):
+    project.load(turtle(tmp_path, FIRST + ":said a rdf:Statement . :fish skos:note 'old' . :mammal skos:note 'kept' ."))
+    edit(project, delete=":animal skos:prefLabel ?label . :mammal skos:note 'kept'")
+    table = project.load(file := turtle(tmp_path, SECOND + ":mammal skos:note 'kept' ."))
     assert (table.summary["triples added"], table.summary["triples removed"]) == (4, 4)
     assert holds(project, file)
 
