@@ -36,7 +36,7 @@ public class Endpoint {
     static Repository repository;
 
     public static void main(String[] arguments) throws IOException {
-        var store = new NativeStore(new File("data"), "spoc,posc,cspo");
+        var store = new NativeStore(new File("data"));
         repository = new SailRepository(arguments[1].equals("rdfs") ? new SchemaCachingRDFSInferencer(store) : store);
         repository.init();
         var address = new InetSocketAddress(InetAddress.getLoopbackAddress(), Integer.parseInt(arguments[0]));
