@@ -55,7 +55,7 @@ def init(folder: Path, progress: Progress, **flags: Any) -> Table:
     if config.server:
         try:
             store.require_transactions()
-            summary["writes"] = "each is one transaction"
+            summary["writes"] = "allowed, after a trial"
         except StoreError as error:  # it can still be read, and is tried again before a write
             summary["writes"] = "none"
             notes.append(str(error))
