@@ -53,7 +53,7 @@ _BETWEEN = [
     rf", (?:or|{_NAMING}) [^,]+,",  # another name
     r",(?= is| are)",  # the end of such an aside, where the term is the other name
     r" of an? [\w-]+(?: [\w-]+)??",  # "the period of a wave"
-    r", \w+(?: \w+){0,3},",  # "on the other hand"
+    r", (?!is |are )\w+(?: \w+){0,3},",  # "on the other hand"
 ]
 _TERM_END = rf"{_CLOSE}(?:{'|'.join(_BETWEEN)})?"
 _CLAUSE_START = r"(?:^|^[^,]{1,40}, |[;:] |, (?:and|while|whereas|but|or) |\bthat )"
@@ -148,8 +148,11 @@ def _is_sound(sentence: Sentence, term: int, clause: Clause) -> bool:
         return False
     if form not in _NEEDS_NOUN:
         return True
-    if not sentence.genus(start, end) or sentence.is_list(start, end) or _NO_NOUN.match(sentence.spelt(start, end)):
+    genus = sentence.genus(start, end)
+    if not genus or sentence.is_list(start, end) or _NO_NOUN.match(sentence.spelt(start, end)):
         return False
+    if sentence.words[start - 1] in ("is", "was") and sentence.tags[start] == "G" and sentence.tags[genus[-1]] == "S":
+        return False  # "was making observations"
     # Neither "the Sun, the Moon, and the stars" nor "Near the horizon, the light that we see is red" is an apposition.
     is_listed = "," in sentence.words[max(0, term - 2) : term] or "and" in sentence.words[start : start + 4]
     return form is not Form.APPOSED or not (is_listed or sentence.is_in_preamble(term))
@@ -158,9 +161,10 @@ def _is_sound(sentence: Sentence, term: int, clause: Clause) -> bool:
 def _is_description(sentence: Sentence, start: int, end: int) -> bool:
     if start >= end or sentence.is_list(start, end) or sentence.tags[end - 1] in "CWI":
         return False
-    if sentence.tags[start] == "I":
-        return False
-    return sentence.words[start] == "when" or not sentence.has_main_verb(start, end)
+    if sentence.words[start] in ("when", "how"):
+        return True
+    is_phrase = bool(sentence.genus(start, end)) or "G" in sentence.tags[start : start + 2]
+    return is_phrase and sentence.words[end - 2 : end - 1] != [","] and not sentence.has_main_verb(start, end)
 
 
 def _summed_up(sentence: Sentence, before: str) -> Clause | None:
@@ -178,7 +182,8 @@ def _naming(sentence: Sentence, before: str, closing: int) -> Clause | None:
     """The clause, where the description comes first and the term is then given as its name."""
     if match := _IS_CALLED.search(before):
         verb = sentence.word_at(match.start())
-        return Clause(Form.IS_CALLED, sentence.subject_start(verb), verb)
+        is_resumed = sentence.words[max(0, verb - 2) : verb] == [",", "it"]  # "When it rains ice, it is called hail"
+        return Clause(Form.IS_CALLED, sentence.subject_start(verb), verb - 2 if is_resumed else verb)
     if match := _CALLED.search(before):
         end, rest = sentence.word_at(match.start()), range(0)
         if more := _GOES_ON.match(sentence.text, closing):

@@ -35,7 +35,7 @@ _FORMS = {
     Form.BRACKET: 1.5,
     Form.DOES: 1.8,
     Form.HOLDS: 2.3,
-    Form.SUMMED_UP: 2.0,
+    Form.SUMMED_UP: 1.5,
     Form.WHICH_DOES: 1.3,
     Form.INVERTED: 1.2,
     Form.IN: 0.9,
@@ -63,7 +63,23 @@ _LIKENESS = 0.4  # for each standard deviation of the cosine of clause and term
 _LEAST_SPREAD = 0.1
 _AGREEMENT = 0.3  # another clause gives the same genus
 _FEWEST_WORDS, _ENOUGH_WORDS, _MOST_WORDS = 3, 4, 30
-_POINTERS = {"this", "these", "those", "such", "another", "other", "it", "they", "here", "he", "she", "his", "her"}
+_BRIEF = 9  # words, too few to hold what a pointer among them points at
+_POINTERS = {
+    "both",
+    "this",
+    "these",
+    "those",
+    "such",
+    "another",
+    "other",
+    "it",
+    "they",
+    "here",
+    "he",
+    "she",
+    "his",
+    "her",
+}
 _INTRODUCERS = {"process", "concept", "idea", "notion", "phenomenon", "principle", "theory", "field"}  # "… of X"
 _REMARKS = {"example", "result", "reason", "problem", "exception", "key", "subject", "topic", "case", "fact", "factor"}
 _DEMONSTRATIVE = re.compile(r"^(?:this|these|such(?= an? )|such) ", re.IGNORECASE)
@@ -130,6 +146,7 @@ def _signs(sentence: Sentence, clause: Clause, place: range, term: Term) -> dict
     content = [word for word, tag in zip(words, tags, strict=True) if tag in english.CONTENT and word not in own]
     modifiers = range(clause.start + 1, genus.stop)
     is_first = place.start < clause.start  # the term comes before its description
+    opening = words if len(words) <= _BRIEF else words[: len(modifiers) + 4]
     is_statement = clause.form in (Form.IS, Form.DOES, Form.OCCURS)
     is_countable = 5 * term.plural > term.occurrences
     is_possessor = "of" in before[-4:] and not (
@@ -140,8 +157,7 @@ def _signs(sentence: Sentence, clause: Clause, place: range, term: Term) -> dict
         "restricted": bool(genus) and genus.stop + 1 < span[-1],
         "short": max(0, _ENOUGH_WORDS - len(content)),
         "long": max(0, len(words) - _MOST_WORDS),
-        "points elsewhere": not _POINTERS.isdisjoint(words[: len(modifiers) + 4][not is_first :])
-        or words[0] in ("it", "they"),
+        "points elsewhere": not _POINTERS.isdisjoint(opening[not is_first :]) or words[0] in ("it", "they", "that"),
         "judges": (is_first or clause.form is Form.INVERTED) and any(sentence.tags[at] == "Q" for at in modifiers),
         "remark": bool(genus) and english.stem(sentence.words[genus[-1]]) in _REMARKS,
         "one of many": is_first and is_countable and before[-1:] in (["the"], ["its"], ["their"]) and not has_owner,

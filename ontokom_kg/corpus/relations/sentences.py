@@ -17,7 +17,7 @@ _STOPS = {";", ":", *_DASHES}
 _ADDITIONS = {*_SUBORDINATORS, "such", "including", "like", "for", "as", "e.g.", "especially"}
 _MODIFIER = r"[QRJEG]|[NP]\$|(?<=[JE])(?:,C?|C)(?=[JER])|[NPL](?=J[NS])|N(?=CN[NS])"
 _NOUN_PHRASE = re.compile(rf"[QR]*D?(?:{_MODIFIER})*(?P<nouns>[NPL]*[NS]|P+)")
-_LIST = re.compile(r"[DQJ]*[NSP]+(?:,[DJ]*[NSP]+[,C]|,?C[DJ]*[NSP]+(?:$|[.,]))")
+_LIST = re.compile(r"[DQJR]*[NSP]+(?:,[DJ]*[NSP]+[,C]|,?C[DJ]*[NSP]+(?:$|[.,]))")
 
 
 @dataclass(frozen=True)
@@ -84,6 +84,8 @@ class Sentence:
         tag, before = self.tags[at], self.tags[at - 1] if at else ""
         if tag == "E":  # a participle takes no object
             return self.tags[at + 1 : at + 2] in ("D", "O") or self.words[at + 1 : at + 2] == ["that"]
+        if before + tag == "SN":  # a plural ends its phrase, so this is a verb: "astronomers use"
+            return True
         return tag in "BMZV" and before != "T" and not self.words[at].endswith("ing")
 
     def clause_end(self, start: int, is_aside: bool = False) -> int:

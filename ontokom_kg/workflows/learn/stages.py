@@ -9,7 +9,7 @@ from typing import Any
 
 from ontokom_kg.errors import InputError
 
-FORMAT = 4  # raise this whenever a change to the code would change what a stage saves
+FORMAT = 5  # raise this whenever a change to the code would change what a stage saves
 
 
 class Stage:

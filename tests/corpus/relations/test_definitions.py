@@ -25,6 +25,7 @@ DEFINING = [
         "a kind of igneous intrusion with flat sides",
         "igneous intrusion",
     ),
+    ("When hot magma enters older beds, it is called a sill.", "when hot magma enters older beds", ""),
     ("A sill occurs when hot magma enters older beds.", "occurs when hot magma enters older beds", ""),
     (
         "Hot magma spreads between older beds, a process known as a sill.",
@@ -55,6 +56,8 @@ def test_a_definition_is_cut_to_its_clause(sentence, clause, genus):
         "We saw a sill, a dike, a vent and a crater.",
         "Near the sill, the rock that we see is dark.",
         "The sill is a place of steep dark cliffs.",
+        "That layer of dark rock is called a sill.",
+        "First seen by miners in the northern hills, these are called sills.",
         "Is it true that a sill is a sheet of rock between older beds?",
     ],
 )
