@@ -62,6 +62,7 @@ def ask(facts: Facts, files: Sequence[str] = FILES, warnings: bool = True) -> li
 def _store(facts: Facts, queries: Collection[str]) -> ox.Store:
     """With what the queries may find fault with. A parent that is not in it can look undescribed."""
     named = set(re.findall(r"\w:(\w+)", " ".join(queries)))
+    named.update(local_name(relation) for _, relation in facts.pairs(OK.relation))  # which a query takes from a record
     asked = [name for name in facts.user if local_name(name) in named or (queries and name == RDF.type)]
     facts = without_ordinary(Facts({name: facts.user[name] for name in asked}, {}))
     lines = (f"{node(s)} <{p}> {node(o)} .\n" for s, p, o in facts.triples(asked))

@@ -51,7 +51,7 @@ def test_a_draft_has_links_from_the_text_and_is_valid(learned):
     found = links(table)
     assert found["electric guitar", "guitar"] == "head word" and found["piccolo", "flute"] == "definition"
     assert found["trombone", "brass instrument"] == "pattern"
-    assert project.validate(strict=True).passed and not redundant(project)
+    assert not len(project.validate(strict=True)) and not redundant(project)
 
 
 def test_a_seed_records_its_sentence_and_document(learned):
