@@ -80,6 +80,11 @@ class Suggestion(NamedTuple):
         return bool(self.reviewer) or self.source == LISTED
 
     @property
+    def is_weighed(self) -> bool:
+        """Whether its confidence is an estimate. That of a term list's parent, or of an old seed, is a plain 1."""
+        return not self.source or self.confidence < 1
+
+    @property
     def returned(self) -> bool:
         """Whether a reviewer accepted it, and an edit of the vocabulary has sent it back to review."""
         return self.pending and bool(self.reviewer)

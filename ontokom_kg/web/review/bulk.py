@@ -36,11 +36,11 @@ class Row(NamedTuple):
 
 
 def _sure(now: Snapshot, shown: Filter, confidence: float) -> list[Row]:
-    """The first suggestions that reach the confidence. A seed has no measured one."""
+    """The first suggestions that reach the confidence."""
     rows = []
     for concept in shown.concepts(now):
         first = shown.first(now, concept)
-        if first and not first.source and first.confidence >= confidence:
+        if first and first.is_weighed and first.confidence >= confidence:
             rows.append(Row(first, first, _caution(now, shown, first)))
     return rows
 

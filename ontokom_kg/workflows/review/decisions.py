@@ -82,7 +82,7 @@ def accept_above(workspace: Workspace, confidence: float, dry_run: bool) -> Tabl
     now = workspace.read()
     places = ([s for s in choices(now, concept) if question_of(s) == PLACE] for concept in waiting(now))
     firsts = (s for offered in places for s in offered[:1] if kind_of(s).is_routine and not now.holds(s))
-    sure = [s for s in firsts if not s.source and s.confidence >= confidence]  # a seed has no measured confidence
+    sure = [s for s in firsts if s.is_weighed and s.confidence >= confidence]
     left = {s.concept for s in sure if not is_unhindered(s) or now.was_overruled(s.concept)}
     made = [Decision(s.concept, now.stamp(s.concept), [s], above=confidence) for s in sure if s.concept not in left]
     table = decide(workspace, now, made, workspace.person, dry_run)[0]

@@ -58,6 +58,12 @@ def test_first_suggestions_make_one_tree_under_a_small_top_level(draft, tmp_path
     assert labels(draft, "; skos:broader*/skos:topConceptOf ?s") == labels(draft, "")
 
 
+def test_a_bulk_acceptance_takes_the_first_suggestions(draft):
+    merging = {row["label"] for row in draft.review_list() if row["kind"] == "merge"}
+    assert draft.review_accept(above=0).passed
+    assert labels(draft, "") - labels(draft, "; skos:broader|skos:topConceptOf ?p") <= merging
+
+
 def test_a_definition_is_a_clause_and_a_mere_use_is_an_example(drafted):
     texts = dict(ask(drafted[0], "SELECT ?l ?d { ?c skos:prefLabel ?l ; skos:definition ?d }"))
     assert texts["reed"] == "a thin blade of cane that vibrates in a stream of air"
