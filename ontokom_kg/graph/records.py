@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from enum import StrEnum
+from sys import intern
 from typing import Any, NamedTuple
 
 from ontokom_kg.graph.names import OK, PROV, RUN, XSD
@@ -24,7 +25,7 @@ class Field(NamedTuple):
 
 
 def resource(name: str, many: bool = False) -> Field:
-    return Field(name, str, str, many)
+    return Field(name, str, intern, many)
 
 
 def text(name: str, datatype: str = XSD.string, many: bool = False) -> Field:

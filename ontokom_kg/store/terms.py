@@ -4,6 +4,7 @@ Servers hold IRIs that no strict library accepts, and one of those must not stop
 """
 
 import re
+from functools import lru_cache
 from sys import intern
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -27,6 +28,7 @@ class Literal(NamedTuple):
 
 Term = str | Literal
 Triple = tuple[str, str, Term]
+_recent_literal = lru_cache(maxsize=64)(Literal)  # an answer can repeat one in each of a million rows
 
 
 def is_iri(term: object) -> bool:
@@ -49,7 +51,7 @@ def plain(node: Any) -> Any:
     if kind is ox.Literal:
         if language := node.language:
             return Literal(node.value, intern(language))
-        return Literal(node.value, None, intern(node.datatype.value))
+        return _recent_literal(node.value, None, intern(node.datatype.value))
     return str(node) if kind is ox.BlankNode else node
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from sys import intern
 from typing import Any
 
 from ontokom_kg.errors import InputError
@@ -25,7 +26,7 @@ def _titled(name: str, read: Any) -> Field:
 
 SUGGESTION = {
     "concept": records.resource(OK.child),
-    "kind": _titled(OK.suggests, str),
+    "kind": _titled(OK.suggests, intern),
     "status": _titled(OK.status, Status),
     "relation": records.resource(OK.relation),
     "old": records.resource(OK.old),
@@ -144,7 +145,9 @@ def suggestion_of(iri: str, values: Values) -> Suggestion:
     if OK.heldBecause in values:
         fields["held"] = Because(**records.parsed(values, HELD))
     scores = {
-        name[len(OK.iri) : -len(SCORE)]: float(value[0]) for name, value in values.items() if name.endswith(SCORE)
+        intern(name[len(OK.iri) : -len(SCORE)]): float(value[0])
+        for name, value in values.items()
+        if name.endswith(SCORE)
     }
     return Suggestion(iri=iri, scores=scores, **fields)
 

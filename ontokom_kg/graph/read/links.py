@@ -1,7 +1,7 @@
 """The hierarchy as a directed graph, and how the vocabulary's triples spell it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, compress
 from typing import NamedTuple, TypeVar
 
@@ -38,6 +38,15 @@ class Links:
     def copy(self) -> "Links":
         twin = Links()
         twin.parents, twin.children = dict(self.parents), dict(self.children)
+        return twin
+
+    def without(self, links: Collection[Link]) -> "Links":
+        def less(table: dict[str, frozenset[str]], gone: dict[str, frozenset[str]]) -> dict[str, frozenset[str]]:
+            table = table | {key: table.get(key, NOTHING) - others for key, others in gone.items()}
+            return {key: others for key, others in table.items() if others}
+
+        twin, gone = Links(), Links(links)
+        twin.parents, twin.children = less(self.parents, gone.parents), less(self.children, gone.children)
         return twin
 
     def add(self, child: str, parent: str) -> None:

@@ -238,8 +238,8 @@ def _hierarchy(facts: Facts, accepted: set[Link]) -> tuple[Links, Links, set[str
     # To lie under rdfs:Class or skos:Concept tells what sort of resource a concept is, and gives it no place.
     built_in = [parent for parent in links.children if parent.startswith(BUILT_IN)]
     if typing := {(child, parent) for parent in built_in for child in links.children[parent] & skos}:
-        links = Links(every - typing)
-    return Links(own - typing) if accepted else links, links, skos, classes
+        links = links.without(typing)
+    return links.without(every - own) if accepted else links, links, skos, classes
 
 
 def _both_ways(facts: Facts, *names: str) -> dict[str, frozenset[str]]:
