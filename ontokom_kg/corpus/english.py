@@ -122,6 +122,11 @@ def is_known(word: str) -> bool:
     return word.lower() in _frequencies()
 
 
+def is_everyday(word: str) -> bool:
+    """Whether a word with a capital is an ordinary one, and not known as a name or its adjective."""
+    return word.lower() in _lexicon() and _lexicon().get(word) not in ("P", "J")
+
+
 def is_gradable(word: str) -> bool:
     """Whether an adjective has degrees, as "large" has and "solar" has not."""
     forms = (stem + ending for stem in (word, word[:-1], word + word[-1:]) for ending in ("er", "est"))

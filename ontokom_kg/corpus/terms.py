@@ -14,11 +14,14 @@ from ontokom_kg.corpus.phrases import LONGEST, Phrases, add_counts, find_phrases
 from ontokom_kg.corpus.reading import markup
 from ontokom_kg.corpus.reading.shards import fold, read_shard
 from ontokom_kg.corpus.relations.patterns import Match, find_matches
-from ontokom_kg.corpus.tagging import Text, tag
+from ontokom_kg.corpus.tagging import Text, key_of, tag
 from ontokom_kg.corpus.termhood import merge_acronyms, rank_phrases, usual_top
+from ontokom_kg.errors import InputError
 from ontokom_kg.vectors.files import load_arrays, save_arrays
 
 _DEFINES = 2  # the least worth of a sentence that defines its term
+_ONLY_ENGLISH = "the", "and", "of", "is", "are", "that", "this", "with", "which"  # about a sixth of English prose
+_LEAST_ENGLISH, _ENOUGH_TO_TELL = 0.02, 100  # their share, of so many words or more
 
 
 class Term(NamedTuple):
@@ -69,9 +72,21 @@ def rank(counted: Sequence[Path]) -> Ranking:
         fold((load_arrays(path, name)[name] for path in counted), add_counts)
         for name in ("phrase_counts", "word_counts")
     )
+    _check_language(words)
     pairs = np.concatenate([load_arrays(path, "acronyms")["acronyms"] for path in counted])
     phrases, acronyms = merge_acronyms(phrases, pairs)
     return Ranking(*rank_phrases(phrases, words), acronyms, int(words["count"].sum()))
+
+
+def _check_language(words: NDArray) -> None:
+    """The tagger would take another language's articles and verbs for nouns, and so for terms."""
+    keys = np.array(list(map(key_of, _ONLY_ENGLISH)), np.uint64)
+    total, common = words["count"].sum(), words["count"][np.isin(words["key"], keys)].sum()
+    if total >= _ENOUGH_TO_TELL and common < _LEAST_ENGLISH * total:
+        raise InputError(
+            f'The corpus does not look like running English text: of its {total:,} words, {common:,} are "the", "and", '
+            '"of" or the like. `learn` and `terms` read English only. For a list of terms, use `ontokom load`.'
+        )
 
 
 def find_terms(text: Text, keys: NDArray[np.uint64], acronyms: NDArray[np.uint64]) -> tuple[Phrases, NDArray[np.int64]]:
@@ -102,10 +117,17 @@ def _spellings(text: Text, found: Phrases, terms: NDArray[np.int64]) -> list[tup
         )
     _, first, number = np.unique(spelling, return_index=True, return_inverse=True)
     weights = np.bincount(number, np.where(text.tags[found.starts - 1] == ord("|"), 0.01, 1))
-    return [
-        (int(terms[at]), " ".join(text.spell(found.starts[at], found.lengths[at])).replace(" 's", "'s"), float(weight))
-        for at, weight in zip(first, weights, strict=True)
-    ]
+    known, spellings = set(text.words), []
+    for at, weight in zip(first, weights, strict=True):
+        start = found.starts[at]
+        words = text.spell(start, found.lengths[at])
+        # A term that only ever opens sentences keeps no capital, if its first word is also written without one.
+        only_opens = weight < 1 and text.tags[start] != ord("P")
+        is_ordinary = words[0].lower() in known or english.is_everyday(words[0])
+        if only_opens and is_ordinary and " ".join(words) == " ".join(words).capitalize():
+            words = [word.lower() for word in words]
+        spellings.append((int(terms[at]), " ".join(words).replace(" 's", "'s"), float(weight)))
+    return spellings
 
 
 def _best_sentences(text: Text, found: Phrases, terms: NDArray[np.int64]) -> list[tuple[int, float, str, str]]:

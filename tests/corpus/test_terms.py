@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from ontokom_kg import InputError
 from ontokom_kg.corpus import english
 from ontokom_kg.corpus.phrases import find_phrases
 from ontokom_kg.corpus.reading.readers import Document
@@ -155,3 +156,21 @@ def test_the_textbooks_glossary_is_found(shared, tmp_path):
 
 def test_a_plural_whose_singular_is_also_a_past_tense():
     assert english.stems("roses saws") == "rose saw"
+
+
+def test_a_term_that_only_opens_sentences_gets_no_capital_from_that(terms):
+    found = terms(
+        "Household ammonia is a solution. Household ammonia cleans glass. Each household has some. "
+        "Doppler radar is a tool. Doppler radar finds storms."
+    )
+    assert {"household ammonia", "Doppler radar"} <= found.keys()
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    ["Das Fall ist ein Seil, mit dem das Segel gesetzt wird. ", "La driza es un cabo que sirve para izar a la vela. "],
+)
+def test_a_corpus_in_another_language_is_refused(terms, sentence):
+    with pytest.raises(InputError, match="English only"):
+        terms(sentence * 20)
+    assert "halyard" in terms(sentence * 20 + "A halyard is a rope that raises the sail. " * 20)

@@ -94,7 +94,31 @@ _NO_GENUS = {Form.OCCURS, Form.HOLDS, Form.DOES, Form.IS_DOING, Form.WHICH_DOES,
 _A_NAME_FOR = re.compile(
     r"(?:an?|the) (?:\w+ )?(?:term|name|word) (?:\w+ ){0,3}?(?:for|to describe|refers? to|(?:give|given) to) "
 )
-_NO_NOUN = re.compile(rf"\d|{_NAMING}|considered|\w+ing (?!\w+s\b(?! to))")  # an amount, a name or a verb
+# An amount, a name or a verb.
+_NO_NOUN = re.compile(rf"\d|{_NAMING}|another (?:term|name|word) |considered|\w+ing (?!\w+s\b(?! to))")
+# A bracket on the word and not on the thing: its number, its origin, its sound or its translation.
+_ON_THE_WORD = re.compile(
+    r"(?:pl|sing|abbr|lit)\.|(?:plural|singular|abbreviated|pronounced|literally)\b|[A-Z]\w+:|\w*[^\x00-\u017f\W]"
+    r"|.* for short$"
+)
+_DENIES = {
+    "not",
+    "never",
+    "no",
+    "neither",
+    "rarely",
+    "seldom",
+    "hardly",
+    "scarcely",
+    "wrongly",
+    "mistakenly",
+    "falsely",
+}
+_FALSE_THAT = re.compile(
+    r"(?i)\b(?:myth|misconception|fallacy|false|untrue|not (?:true|mean)|(?:wrongly|mistakenly|once) \w+)(?: is)? that "
+    rf"{_ARTICLE}$"
+)
+_PASSIVE = re.compile(r"(?:is|are) (?:\w+ly )?(?:(?:\w+ed|made(?: up)?) (?:by|of|from|with|when)|used (?:to|for)) ")
 
 # What stands before a term that is given as the name of something just described.
 _IS_CALLED = re.compile(rf"(?<!which)(?<!that)(?<!what) (?:is|are) (?:{_NAMING}|what {_WE_CALL}) {_ARTICLE}$")
@@ -122,6 +146,8 @@ def find_clauses(sentence: Sentence, first: int, end: int) -> Iterator[Clause]:
     """The clauses that may define the term made of these words: one after it, and one before it."""
     opening, closing = sentence.starts[first], sentence.starts[end - 1] + len(sentence.words[end - 1])
     before = sentence.text[:opening]
+    if _FALSE_THAT.search(before):
+        return
     for form, precedes, follows in _FORWARD:
         if (match := follows.match(sentence.text, closing)) and precedes.search(before):
             start = sentence.word_at((_A_NAME_FOR.match(sentence.text, match.end()) or match).end())
@@ -146,21 +172,39 @@ def _is_sound(sentence: Sentence, term: int, clause: Clause) -> bool:
     form, start, end, *_ = clause
     if start >= end or (form in _PHRASES and sentence.has_main_verb(start, end)):
         return False
+    if form in _NEEDS_NOUN and not _DENIES.isdisjoint(sentence.words[start - 1 : start + 1]):
+        return False  # it says what the term is not
+    if form is Form.WHICH_DOES:
+        return sentence.words[start - 2 : start] != [",", "which"] or _says_what_it_does(sentence, start, end)
     if form not in _NEEDS_NOUN:
         return True
+    if form is Form.BRACKET and _ON_THE_WORD.match(sentence.spelt(start, end)):
+        return False
     genus = sentence.genus(start, end)
     if not genus or sentence.is_list(start, end) or _NO_NOUN.match(sentence.spelt(start, end)):
         return False
     if sentence.words[start - 1] in ("is", "was") and sentence.tags[start] == "G" and sentence.tags[genus[-1]] == "S":
         return False  # "was making observations"
+    is_one_word = genus == range(start, start + 1) and sentence.tags[start] != "S"
+    if is_one_word and form not in _PHRASES and sentence.words[start + 1 : start + 2] in ([","], ["rather"]):
+        return False  # an adjective that was taken for a noun: "is malty, with a hint of toast"
     # Neither "the Sun, the Moon, and the stars" nor "Near the horizon, the light that we see is red" is an apposition.
     is_listed = "," in sentence.words[max(0, term - 2) : term] or "and" in sentence.words[start : start + 4]
     return form is not Form.APPOSED or not (is_listed or sentence.is_in_preamble(term))
 
 
+def _says_what_it_does(sentence: Sentence, start: int, end: int) -> bool:
+    """Whether the words after "which" can stand alone. "We can see" cannot, and "is then shaken" tells a story."""
+    if sentence.words[start] in ("is", "are", "was", "were"):
+        return bool(_PASSIVE.match(sentence.spelt(start, end)))
+    return sentence.tags[start] not in "DOP" and sentence.tags[start : start + 2] != "SM"
+
+
 def _is_description(sentence: Sentence, start: int, end: int) -> bool:
     if start >= end or sentence.is_list(start, end) or sentence.tags[end - 1] in "CWI":
         return False
+    if sentence.words[end - 1] in ("be", "been", "become", "became"):
+        return False  # "meals that came to be" known as something
     if sentence.words[start] in ("when", "how"):
         return True
     is_phrase = bool(sentence.genus(start, end)) or "G" in sentence.tags[start : start + 2]
