@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 """Told a stage's name, the work done and the work in all (0 when that is unknown)."""
 
+TOPIC = "category"  # the source of a draft's topic, and of what is suggested under it
+
 
 def quiet(stage: str, done: int, total: int) -> None:
     """The progress that shows nothing."""

@@ -9,6 +9,8 @@ from ontokom_kg.suggestions.snapshot import Snapshot
 
 def may_be_suggested(now: Snapshot, suggestion: Suggestion) -> bool:
     """Whether nobody has decided on it, and nothing forbids it."""
+    if suggestion.kind == "merge" and (now.is_topic(suggestion.concept) or now.is_topic(suggestion.target)):
+        return False  # a topic is named after its members, and so only looks like them
     is_decided = now.is_known(suggestion) or (suggestion.kind == "move" and _was_confirmed(now, suggestion))
     return not is_decided and not kind_of(suggestion).objection(now, suggestion)
 

@@ -26,6 +26,7 @@ from ontokom_kg.suggestions.ledger import Ledger
 from ontokom_kg.suggestions.migration import Migration, migration
 from ontokom_kg.suggestions.outlook import Outline
 from ontokom_kg.suggestions.record import CHOSEN, Status, Suggestion, Term
+from ontokom_kg.types import TOPIC
 
 PLACING = (SKOS.broader, SKOS.narrower, SKOS.topConceptOf, SKOS.hasTopConcept, RDFS.subClassOf)
 
@@ -91,6 +92,11 @@ class Snapshot(Vocabulary):
     def holds(self, suggestion: Suggestion) -> bool:
         """Whether the suggestion is accepted, and what it asserted still stands in the store."""
         return suggestion.accepted and all(map(self.has, effect_of(suggestion).asserted))
+
+    def is_topic(self, concept: str) -> bool:
+        """Whether it is a heading that `learn` made for a draft's top level, such as "comets and asteroids"."""
+        records = self.ledger.suggestions.get(concept, {}).values()
+        return any(s.kind == "top" and s.source == TOPIC and self.holds(s) for s in records)
 
     def was_overruled(self, concept: str) -> bool:
         """Whether a suggestion for it was rejected, undone, deleted or sent back. Then only a review may place it."""

@@ -21,6 +21,7 @@ from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.workflows.placing.curator import Curator
 from ontokom_kg.workflows.placing.suggest import check_above
 from ontokom_kg.workflows.placing.survey import survey
+from ontokom_kg.workflows.wording import NOTHING_NEW
 from ontokom_kg.workspace import Workspace
 
 COLUMNS = (
@@ -51,7 +52,7 @@ def audit(workspace: Workspace, kinds: Sequence[str], top: int, above: float, qu
     if queue:
         outcome = workspace.commit(now, lambda current: Change("audit", unqueued(current, found)))
         summary |= {"run": outcome.run and outcome.run.name, "queued": len(outcome.written)}
-        notes.append("`ontokom review list` shows what waits." if outcome.run else "Nothing new: nothing was written.")
+        notes.append("`ontokom review list` shows what waits." if outcome.run else NOTHING_NEW)
     elif found and not workspace.file:
         notes.append("Nothing was written. --queue puts these before reviewers.")
     if not found:

@@ -232,4 +232,7 @@ def _report(run: Run, outcome: Outcome, left: dict[str, str]) -> Table:
     notes = _obstacles(outcome, left) if outcome.change.undoes else ["That run was undone already."]
     if run.kind == "enrich" and run.queued:
         notes.append("What the pass only suggested stays in the queue.")
+    standing = next((other for other in outcome.now.ledger.history() if other.stands), None)
+    if run.kind == "enrich" and standing and standing.kind == "learn":
+        notes.append(f"What `learn` wrote before the pass stays. `ontokom undo {standing.name}` takes that back.")
     return Table(table.columns, table.rows, table.summary, [*notes, *wording.already_written(outcome)])

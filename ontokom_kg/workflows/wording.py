@@ -14,6 +14,7 @@ from ontokom_kg.suggestions.snapshot import PLACING, Snapshot
 from ontokom_kg.suggestions.write.commit import Outcome
 
 PARTICULARS = ("kind", "old", "old_label", "relation")  # columns that tell suggestions with one target apart
+NOTHING_NEW = "Nothing new: nothing was written."
 MOST_NAMED = 10  # concepts in one note
 LEFT_TO_DECIDE = {
     "describe": "The master lacks texts that our term had. They wait for review",

@@ -12,11 +12,11 @@ import numpy as np
 
 from ontokom_kg.arrays import Floats, Ints, unit
 from ontokom_kg.corpus.relations.seeds import Seed
+from ontokom_kg.types import TOPIC
 from ontokom_kg.vectors.clusters import centroids
 
 Link = tuple[int, int]  # child, parent
 
-TOPIC = "category"  # the source of a topic, and of what is suggested under it
 _FEWEST_KINDS, _FEWEST_CHILDREN = 5, 3  # below a genus that is one of the commonest
 _ONE_TOPIC = 0.7  # the share of a genus's kinds that makes it a matter of their topic
 _WIDEST_SHARE, _NEVER_TOO_WIDE = 0.07, 12  # children of one parent

@@ -42,7 +42,7 @@ def standing(vocabulary: Vocabulary, iri: str) -> Standing:
     if iri in vocabulary.tops:
         return Standing(State.TOP, "declared a top concept")
     if iri in vocabulary.our_tops:
-        return Standing(State.TOP, "made a top concept by a reviewer")
+        return Standing(State.TOP, "made a top concept by a reviewer or by `learn`")
     if ours := sorted(filter(vocabulary.is_live, vocabulary.links.parents.get(iri, NOTHING) - parents)):
         return Standing(State.LINKED, f"under {', '.join(map(vocabulary.label, ours))}, by a link of ours")
     if iri in vocabulary.placed:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
 
 from ontokom_kg.corpus.relations.seeds import Seed
-from ontokom_kg.corpus.relations.tree import TOPIC, Standing, Tree, grow
+from ontokom_kg.corpus.relations.tree import Standing, Tree, grow
 from ontokom_kg.graph.names import OWL, SCHEME, SKOS, folded
 from ontokom_kg.graph.reasons import Reason, because
 from ontokom_kg.reachability import reach
@@ -14,6 +14,7 @@ from ontokom_kg.suggestions.queueing import once
 from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.write.change import Change, categorized, minted
+from ontokom_kg.types import TOPIC
 from ontokom_kg.vectors.categories import nearest_categories
 from ontokom_kg.workflows.learn.changes import concepts_of, learning_runs, suggestion_of
 from ontokom_kg.workflows.learn.ontology import Ontology
@@ -117,7 +118,7 @@ class Builder:
     def _empty_topics(self, outdated: Sequence[Suggestion]) -> list[str]:
         """An earlier draft's topics that nothing is left under, and that no decision names."""
         now, dropped = self.now, {s.key for s in outdated}
-        topics = {s.concept for s in now.ledger if s.kind == "top" and s.source == TOPIC and now.holds(s)}
+        topics = set(filter(now.is_topic, now.our_tops))
         needed = {concept.iri for concept in self.concepts} | {iri for iri in topics if now.links.children.get(iri)}
         for s in now.ledger:
             if s.reviewed or (s.kind != "top" and s.key not in dropped and (s.source or not s.pending)):

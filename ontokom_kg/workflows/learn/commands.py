@@ -27,6 +27,7 @@ from ontokom_kg.workflows.learn.ontology import Ontology
 from ontokom_kg.workflows.learn.options import Options
 from ontokom_kg.workflows.learn.report import tally, write_report
 from ontokom_kg.workflows.placing.enrich import enrich
+from ontokom_kg.workflows.wording import NOTHING_NEW
 from ontokom_kg.workspace import Workspace
 
 STAGES = "learned"
@@ -99,7 +100,7 @@ def learn(workspace: Workspace, corpus: Corpus, **given: Any) -> Table:
         }
         notes = [
             *dict.fromkeys(draft.notes),
-            *(note for note in placed.notes if not (seeded.run and note.startswith("Nothing new"))),
+            *(note for note in placed.notes if not (seeded.run and note == NOTHING_NEW)),
         ]
         if changes.is_draft(now):
             summary |= tally(now)
@@ -194,4 +195,4 @@ def categorize(workspace: Workspace, **given: Any) -> Table:
 
     run = workspace.commit(vocabulary, plan).run
     summary = {"run": run and run.name, "concepts": len(concepts), "categories": len(names)}
-    return Table(("category", "concept", "label"), rows, summary, [] if run else ["Nothing new: nothing was written."])
+    return Table(("category", "concept", "label"), rows, summary, [] if run else [NOTHING_NEW])

@@ -223,5 +223,5 @@ def _report(seen: Survey, ranking: Ranking, followed: Outcome, outcome: Outcome,
     if dry_run:
         notes.append("Dry run: nothing was written.")
     elif not run:
-        notes.append("Nothing new: nothing was written.")
+        notes.append(wording.NOTHING_NEW)
     return Table(COLUMNS, rows, summary, notes)

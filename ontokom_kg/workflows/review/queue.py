@@ -5,11 +5,18 @@ from ontokom_kg.suggestions.kinds import effect_of, kind_of
 from ontokom_kg.suggestions.record import CHOSEN, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 
+_SURE = 0.8  # the confidence from which the ranker's suggestion may pass a seed
+
 
 def choices(now: Snapshot, concept: str) -> list[Suggestion]:
     """What a reviewer is shown: what of ours stands, what came back to review, and then the other suggestions."""
     offered = [s for s in now.ledger.of(concept) if _is_on_offer(now, s)]
-    return sorted(offered, key=lambda s: (not now.holds(s), not s.returned, not s.source, -s.confidence, s.rank))
+    return sorted(offered, key=lambda s: (not now.holds(s), not s.returned, _is_guess(s), -s.confidence, s.rank))
+
+
+def _is_guess(suggestion: Suggestion) -> bool:
+    """Whether it is the ranker's, and unsure. It then follows even faint seeds, which together make one tree."""
+    return not suggestion.source and suggestion.confidence < _SURE
 
 
 def _is_on_offer(now: Snapshot, suggestion: Suggestion) -> bool:
@@ -18,7 +25,8 @@ def _is_on_offer(now: Snapshot, suggestion: Suggestion) -> bool:
     if suggestion.status is Status.UNDONE and suggestion.source == CHOSEN:
         return False  # nothing speaks for it but the decision that was taken back
     if not kind_of(suggestion).takes_target:
-        return suggestion.pending
+        is_unreviewed_top = suggestion.kind == "top" and not suggestion.reviewed and now.holds(suggestion)
+        return suggestion.pending or is_unreviewed_top
     return now.is_live(suggestion.target)
 
 

@@ -55,7 +55,8 @@ def listing(vocabulary: Snapshot, asserted: bool) -> Table:
         asked = {PLACE} if asserted else {question_of(s) for s in offered if not (s.reviewed and vocabulary.holds(s))}
         offered = [s for s in offered if question_of(s) in asked and (s.accepted or not asserted)]
         for rank, s in enumerate(offered, 1):
-            shown = rank, wording.target_label(vocabulary, s), s.confidence, wording.evidence(vocabulary, s)
+            place = kind_of(s).words(vocabulary, s) if s.kind == "top" else wording.target_label(vocabulary, s)
+            shown = rank, place, s.confidence, wording.evidence(vocabulary, s)
             hidden = iri, s.target, seen, *wording.particulars(vocabulary, s)
             rows.append(("", concept.label, *shown, concept.definition, *hidden))
         if not offered:

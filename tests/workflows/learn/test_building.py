@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 
 from ontokom_kg import Project
+from ontokom_kg.suggestions.queueing import may_be_suggested
+from ontokom_kg.suggestions.record import Suggestion
+from ontokom_kg.suggestions.write.change import Change
+from tests.support import workspace
 from tests.workflows.learn.test_learn import QUICK, TEXT, ask
 
 MORE = """The kettledrum, also called the timpano, is loud. A timpano stands at the back. We tune the timpano.
@@ -62,6 +66,41 @@ def test_a_bulk_acceptance_takes_the_first_suggestions(draft):
     merging = {row["label"] for row in draft.review_list() if row["kind"] == "merge"}
     assert draft.review_accept(above=0).passed
     assert labels(draft, "") - labels(draft, "; skos:broader|skos:topConceptOf ?p") <= merging
+
+
+def test_a_sure_suggestion_of_the_ranker_passes_a_faint_seed(draft):
+    (sure, _), (unsure, topic), *_ = ((child, parent) for child, parent in firsts(draft).items() if " and " in parent)
+    with workspace(draft) as it:
+        now = it.read()
+        ranked = [
+            Suggestion(now.find(child), now.find("piccolo"), confidence=confidence)
+            for child, confidence in ((sure, 0.9), (unsure, 0.5))
+        ]
+        it.commit(now, lambda _: Change("enrich", ranked))
+    assert (firsts(draft)[sure], firsts(draft)[unsure]) == ("piccolo", topic)
+
+
+def test_no_merge_with_a_topic_is_suggested(draft):
+    child, topic = next((child, parent) for child, parent in firsts(draft).items() if " and " in parent)
+    with workspace(draft) as it:
+        now = it.read()
+    merges = [Suggestion(now.find(child), now.find(target), kind="merge") for target in (topic, "piccolo")]
+    assert [may_be_suggested(now, merge) for merge in merges] == [False, True]
+
+
+def test_top_concepts_are_reviewed_as_asserted_links_are(draft, tmp_path):
+    table = draft.review_list(asserted=True)
+    tops = [at for at, row in enumerate(table) if row["parent_label"] == "a top concept" and row["evidence"]]
+    names = [table.rows[at][1] for at in tops]
+    assert set(names) == labels(draft, "; skos:topConceptOf ?s")
+    for at, verdict in zip(tops, ("accept", "reject"), strict=False):
+        table.rows[at] = (verdict, *table.rows[at][1:])
+    table.save(tmp_path / "sheet.tsv")
+    imported = draft.review_import(tmp_path / "sheet.tsv")
+    assert imported.passed and not imported.notes
+    draft.review_accept(names[2])
+    assert labels(draft, "; skos:topConceptOf ?s") == set(names) - {names[1]}
+    assert {row["label"] for row in draft.review_list(asserted=True)}.isdisjoint(names[:3])
 
 
 def test_a_definition_is_a_clause_and_a_mere_use_is_an_example(drafted):
@@ -123,3 +162,9 @@ def test_topics_that_a_new_draft_leaves_empty_go_and_undo_brings_them_back(draft
     assert before - tops and labels(draft, "").isdisjoint(before - tops)
     draft.undo(run)
     assert labels(draft, "; skos:topConceptOf ?s") == before and firsts(draft) == suggested
+
+
+def test_undoing_the_pass_after_a_draft_names_the_run_that_wrote_the_draft(draft, drafted):
+    run = drafted[2].summary["run"]
+    assert any(f"ontokom undo {run}" in note for note in draft.undo("last").notes)
+    assert draft.undo("last").summary["undid"] == run
