@@ -31,7 +31,7 @@ def turn(query: Callable[[str], Answer], update: Callable[[str], None], seconds:
     is_running = False
     try:
         yield
-    except NoAnswerError:
+    except (NoAnswerError, KeyboardInterrupt):
         is_running = True  # perhaps, so the ticket stays until it runs out
         raise
     finally:
@@ -51,7 +51,10 @@ def _wait(query: Callable[[str], Answer], update: Callable[[str], None], seconds
         update(f"DROP SILENT GRAPH <{ticket}>")
         while True:
             if time.monotonic() > deadline:
-                raise StoreError("Another command is still writing to the server, so nothing was written. Try again.")
+                raise StoreError(
+                    "Another command is still writing to the server, or was stopped while it did, so nothing was "
+                    "written. Try again in a few minutes."
+                )
             time.sleep(random.uniform(0, pause))
             pause = min(2 * pause, LONGEST_PAUSE)
             if not _tickets(query, update):

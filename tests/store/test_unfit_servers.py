@@ -56,10 +56,11 @@ def test_a_writer_waits_for_its_turn_but_not_for_ever():
     assert store.query(TICKETS).rows == []
 
 
-def test_the_ticket_of_a_write_that_may_still_run_stays_until_it_runs_out():
+@pytest.mark.parametrize("stop", [NoAnswerError, KeyboardInterrupt])
+def test_the_ticket_of_a_write_that_may_still_run_stays_until_it_runs_out(stop):
     store = EmbeddedStore()
-    with pytest.raises(NoAnswerError), turns.turn(store.query, store.update, seconds=1):
-        raise NoAnswerError
+    with pytest.raises(stop), turns.turn(store.query, store.update, seconds=1):
+        raise stop
     left = store.query(TICKETS).rows
     with turns.turn(store.query, store.update, seconds=60):
         assert len(left) == len(store.query(TICKETS).rows) == 1
