@@ -12,6 +12,7 @@ import pyoxigraph as ox
 
 from ontokom_kg.errors import InputError, StoreError
 from ontokom_kg.store import DEFAULT_GRAPH, WHOLE, Answer, GraphName, Graphs
+from ontokom_kg.store.openings import head
 from ontokom_kg.store.spool import Spool
 from ontokom_kg.store.terms import node, plain
 
@@ -52,9 +53,11 @@ class EmbeddedStore:
         self.path = path
         self._writing = threading.Lock()  # on disk, two threads can both win a conditional update
         self._version = 0
+        self.found_head = ""  # as it was before this opening
         with self._failing():
             if path:
                 _refuse_headless(path)
+                self.found_head = head(path)
             try:
                 self._store = ox.Store.read_only(str(path)) if read_only else ox.Store(path)
             finally:
@@ -111,8 +114,9 @@ class EmbeddedStore:
             with ThreadPoolExecutor(LOADERS) as loaders:
                 list(loaders.map(load, spool.pieces(LOADERS * math.ceil(len(spool) / (LOADERS * PIECE)))))
             self._store.remove_graph(UNFINISHED)
-        finally:
+        except Exception:  # after Ctrl-C a loader may still be at work, so the mark stays for the next opening
             self._clear_unfinished()
+            raise
 
     def _clear_unfinished(self, read_only: bool = False) -> None:
         if self._store.contains_named_graph(UNFINISHED):

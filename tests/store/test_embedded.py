@@ -143,3 +143,28 @@ embedded.EmbeddedStore(pathlib.Path({str(tmp_path)!r})).add(list(quads))"""
     store.update("INSERT DATA { <urn:s> <urn:p> <urn:o> }")
     store.close()
     assert size(EmbeddedStore(tmp_path)) == 1
+
+
+def test_a_load_in_pieces_that_is_interrupted_twice_leaves_nothing(tmp_path):
+    script = f"""import pathlib, signal, threading, time, pyoxigraph as ox
+from ontokom_kg.store import embedded, spool
+signal.signal(signal.SIGINT, signal.default_int_handler)
+given_up, pieces = threading.Event(), spool.Spool.pieces
+def slow(quads):
+    for _ in range(2):
+        if not given_up.wait(0.2):
+            signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+    given_up.wait()
+    return pieces(quads, 1)[0]()
+spool.Spool.pieces = lambda self, count: [lambda: slow(self)]
+quads = (ox.Quad(ox.NamedNode(f"urn:s{{n}}"), *[ox.NamedNode("urn:p")] * 2) for n in range(embedded.BULK))
+store = embedded.EmbeddedStore(pathlib.Path({str(tmp_path)!r}))
+try:
+    store.add(list(quads))
+finally:
+    given_up.set()
+    while not store.query("SELECT * {{ ?s ?p ?o }} LIMIT 1").rows:  # until the loader has ended
+        time.sleep(0.05)"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert b"KeyboardInterrupt" in done.stderr
+    assert size(EmbeddedStore(tmp_path)) == 0

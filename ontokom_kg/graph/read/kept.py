@@ -2,9 +2,11 @@
 
 Beside it lies a note of the subjects that we have written about since, and only those are asked of the store again.
 The file is not used after any other write, or if the store has been opened by a program that left no note.
+The note names the store's state and has checksums, so a file that is damaged or comes from a backup is not used either.
 """
 
 import json
+import zlib
 from collections import defaultdict
 from collections.abc import Collection
 from contextlib import suppress
@@ -18,8 +20,8 @@ from ontokom_kg.graph.names import digest
 from ontokom_kg.graph.read import facts
 from ontokom_kg.graph.read.facts import Parts
 from ontokom_kg.safe_writing import replacing
-from ontokom_kg.store import Store
-from ontokom_kg.store.openings import last_openings
+from ontokom_kg.store.embedded import EmbeddedStore
+from ontokom_kg.store.openings import head, last_openings
 from ontokom_kg.store.terms import Literal
 
 READING, NOTE = "reading.json", "reading-note.json"
@@ -30,17 +32,19 @@ MOST_CHANGED = 20_000  # beyond that, one query for everything is quicker
 class KeptReading:
     """For one thread, from the opening of the store in that folder to its closing."""
 
-    def __init__(self, store: Store, folder: Path) -> None:
+    def __init__(self, store: EmbeddedStore, folder: Path) -> None:
         self._store, self._folder = store, folder
         self._version = store.version()  # up to which `_changed` is complete
         self._question = ""  # that the file answers; empty if it is of no use
         self._changed: set[str] = set()
-        self._opening = ""
-        with suppress(OSError, ValueError, KeyError):
+        self._checksum = 0  # of the file
+        self._opening, self._head = "", head(folder)
+        with suppress(OSError, ValueError, KeyError, TypeError):
             *earlier, self._opening = last_openings(folder)
-            note = json.loads((folder / NOTE).read_bytes())
-            if [note["opening"]] == earlier:
-                self._question, self._changed = note["question"], set(note["changed"])
+            note, checksum = json.loads((folder / NOTE).read_bytes())
+            is_whole = checksum == zlib.crc32(_encoded(note))
+            if is_whole and [note["opening"]] == earlier and note["head"] == store.found_head:
+                self._question, self._checksum, self._changed = note["question"], note["reading"], set(note["changed"])
 
     def fetch(self, dataset: Dataset, queue: bool) -> Parts:
         """As `facts.fetch`."""
@@ -66,7 +70,14 @@ class KeptReading:
     def leave_note(self) -> None:
         """For the next opening. Call it once the store is closed, and so has all writes on disk."""
         if self._question and self._is_current:
-            self._write(NOTE, {"opening": self._opening, "question": self._question, "changed": sorted(self._changed)})
+            note = {
+                "opening": self._opening,
+                "head": self._head,
+                "question": self._question,
+                "reading": self._checksum,
+                "changed": sorted(self._changed),
+            }
+            self._write(NOTE, [note, zlib.crc32(_encoded(note))])
 
     @property
     def _is_current(self) -> bool:
@@ -74,21 +85,28 @@ class KeptReading:
 
     def _loaded(self) -> Parts | None:
         try:
-            return _unpacked(json.loads((self._folder / READING).read_bytes()))
-        except (OSError, ValueError):
+            data = (self._folder / READING).read_bytes()
+        except OSError:
             return None
+        return _unpacked(json.loads(data)) if zlib.crc32(data) == self._checksum else None
 
     def _save(self, parts: Parts, question: str) -> None:
         self._version, self._changed = self._store.version(), set()
-        self._question = question if self._write(READING, _packed(parts)) else ""
+        data = self._write(READING, _packed(parts))
+        self._question, self._checksum = question if data else "", zlib.crc32(data)
 
-    def _write(self, name: str, value: Any) -> bool:
+    def _write(self, name: str, value: Any) -> bytes:
+        """What was written, or nothing."""
         try:
             with replacing(self._folder / name) as draft:
-                draft.write_text(json.dumps(value, separators=(",", ":")), "ascii")
+                draft.write_bytes(data := _encoded(value))
         except (InputError, TypeError):  # a full disk, or a quoted triple
-            return False
-        return True
+            return b""
+        return data
+
+
+def _encoded(value: Any) -> bytes:
+    return json.dumps(value, separators=(",", ":")).encode()
 
 
 def _packed(parts: Parts) -> dict[str, Any]:

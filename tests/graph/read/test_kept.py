@@ -1,8 +1,10 @@
+import shutil
+
 import pyoxigraph as ox
 import pytest
 
 from ontokom_kg.graph.read import facts
-from ontokom_kg.graph.read.kept import READING
+from ontokom_kg.graph.read.kept import NOTE, READING
 from ontokom_kg.suggestions.record import Status
 from tests.support import EX, concepts, edit, editing, link, states, turtle, workspace
 
@@ -68,7 +70,27 @@ def test_other_settings_get_their_own_reading(tools):
     assert states(tools.scan(placed_by=[EX + "partOf"]))["drill"] == "linked"
 
 
-def test_a_cut_file_is_read_again(tools):
-    file = tools.folder / "store" / READING
-    file.write_bytes(file.read_bytes()[:100])
-    assert states(tools.scan())["saw"] == "linked"
+@pytest.mark.parametrize("name", [READING, NOTE])
+@pytest.mark.parametrize(
+    "damaged",
+    [lambda text: text[:100], lambda _: "{}", lambda _: "null", lambda text: text.replace("drill", "drilm")],
+    ids=["cut", "empty", "null", "one letter"],
+)
+def test_a_damaged_file_is_not_used(tools, name, damaged):
+    link(tools, ("drill", "tool"))
+    file = tools.folder / "store" / name
+    file.write_text(damaged(file.read_text()))
+    assert states(tools.scan()) == {"tool": "top", "saw": "linked", "drill": "linked", "file": "unlinked"}
+
+
+@pytest.mark.parametrize("lacking", [[NOTE], [NOTE, READING]])
+def test_a_backup_that_is_copied_over_the_store_is_read_anew(tools, tmp_path_factory, lacking):
+    store, backup = tools.folder / "store", tmp_path_factory.mktemp("backup") / "store"
+    shutil.copytree(store, backup, ignore=shutil.ignore_patterns(*lacking))
+    edit(tools, ":drill skos:broader :tool")
+    tools.scan()
+    link(tools, ("file", "tool"))
+    shutil.copytree(backup, store, dirs_exist_ok=True)
+    seen = states(tools.scan())
+    (store / READING).unlink()
+    assert seen == states(tools.scan())
