@@ -12,7 +12,7 @@ from ontokom_kg.graph.read.facts import Facts
 from ontokom_kg.graph.validate import paths, screen
 from ontokom_kg.graph.validate.finding import Finding
 from ontokom_kg.graph.validate.suspects import without_ordinary
-from ontokom_kg.store.terms import Triple, node, plain
+from ontokom_kg.store.terms import Triple, is_iri, node, plain
 
 FILES = ("concepts", "hierarchy", "provenance")
 QUESTIONS = """PREFIX sh: <http://www.w3.org/ns/shacl#>
@@ -62,7 +62,8 @@ def ask(facts: Facts, files: Sequence[str] = FILES, warnings: bool = True) -> li
 def _store(facts: Facts, queries: Collection[str]) -> ox.Store:
     """With what the queries may find fault with. A parent that is not in it can look undescribed."""
     named = set(re.findall(r"\w:(\w+)", " ".join(queries)))
-    named.update(local_name(relation) for _, relation in facts.pairs(OK.relation))  # which a query takes from a record
+    relations = (relation for _, relation in facts.pairs(OK.relation))  # which a query takes from a record
+    named.update(map(local_name, filter(is_iri, relations)))
     asked = [name for name in facts.user if local_name(name) in named or (queries and name == RDF.type)]
     facts = without_ordinary(Facts({name: facts.user[name] for name in asked}, {}))
     lines = (f"{node(s)} <{p}> {node(o)} .\n" for s, p, o in facts.triples(asked))
