@@ -56,11 +56,13 @@ def suggest(workspace: Workspace, terms: Sequence[str], top: int, above: float, 
             chance = f" (confidence {merges[concept].confidence:.2f})" if concept in merges else ""
             notes += [f'"{label}": {wording.held(vocabulary, s)}{chance}.' for s in suggestions[:1] if s.held]
             for s, child in positions.get(concept) or [(s, "") for s in suggestions[:top]]:
-                if s.confidence < above:
+                if round(s.confidence, DECIMALS) < above:
                     continue
                 row = concept, label, s.rank, s.target, vocabulary.label(s.target), round(s.confidence, DECIMALS)
                 below = (child, child and vocabulary.label(child)) if children else ()
                 rows.append((*row, *below, *((wording.cnn_score(s), s.evidence) if explain else ())))
+        if above and not rows:
+            notes.append(f"No parent has a confidence of {above:g} or more. A lower --above shows the less likely.")
     else:
         notes.append(f"No concept is unlinked. {wording.to_audit(workspace.file)} --term places a new one.")
     config = workspace.config

@@ -221,5 +221,6 @@ def test_suggest_leaves_out_what_is_less_likely_than_asked(example):
     every, likely = list(example.suggest()), list(example.suggest(above=0.5))
     assert 0 < len(likely) < len(every)
     assert likely == [row for row in every if row["confidence"] >= 0.5]
+    assert "A lower --above" in " ".join(example.suggest(term="zeppelin mast", above=0.99).notes)
     with pytest.raises(InputError, match="--above is 50"):
         example.suggest(above=50)
