@@ -59,7 +59,8 @@ def _project(bench: Bench, file: Path, stock: Cost, name: str, **settings: str) 
         yield Row(f"an idle pass, {name}", median(idle), "its cold pass", cold, remark="warm beside cold")
         project.pause()
         click = median(Cost(decision_seconds(daemon), idle[0].mebibytes) for _ in range(9))
-    shell = timed(*ONTOKOM, "review", "accept", next(iter(project.review_list()))["concept"], folder=folder)
+    link = next(row for row in project.review_list() if row["kind"] == "parent")
+    shell = timed(*ONTOKOM, "review", "accept", link["concept"], link["parent"], folder=folder)
     yield Row(
         f"a decision on the page, and the next page, {name}",
         click,
