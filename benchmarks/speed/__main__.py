@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed SHARED [--only placing loading ...] [--glove DIR] [--cpu]
 
-Without --only it takes ten minutes, and leaves out the parts daemon, phrases, vectors and categories, which take 25.
+Without --only it takes seven minutes, and leaves out the parts daemon, phrases, vectors and categories, which take 25.
 DIR holds the built programs of stanfordnlp/GloVe. NLTK needs its punkt_tab and averaged_perceptron_tagger_eng data.
 """
 
