@@ -25,7 +25,7 @@ from tests.faults_curator import Curator
 from tests.java import PASSWORD, ROOT, USER, wait_for
 from tests.promises import accepted_in, assert_no_cycle, assert_whole, links_in, records_in
 from tests.running import Daemon
-from tests.support import EX, concepts, edit, stored, turtle
+from tests.support import EX, concepts, edit, ledger, stored, turtle
 
 KINDS = "truck bus oak pine fern boat car van rose palm wagon lily bean ship plane".split()  # noqa: SIM905
 
@@ -207,7 +207,11 @@ class FaultRun:
         assert_no_cycle(links_in(data.user | data.links))
         records = {(r[OK.child], r[OK.parent]): r for r in records_in(data.provenance) if OK.parent in r}
         unattended = [child for (child, _), record in accepted_in(data.provenance).items() if OK.reviewer not in record]
-        assert len(unattended) == len(set(unattended)) > 0
+        assert len(unattended) == len(set(unattended)), Counter(unattended).most_common(3)
+        # If the gate closes early, the reviewer gets round to every asserted link. The runs still show them.
+        by_passes = sum(run.links for run in ledger(self.people).runs.values() if run.kind == "enrich")
+        assert by_passes
+        self.counts |= {"links asserted by passes": by_passes, "of them unreviewed at the end": len(unattended)}
         settled = {child for child, _ in records} | {concept for concept, _, _ in self.edits}
         assert {EX + name for name in self.fed} <= settled
         assert self.counts["acknowledged decisions"]
@@ -217,7 +221,7 @@ class FaultRun:
         rest = data.user - self.original - self.curator.check(data)
         news = {(s, p, None if p == OWL.deprecated else o) for s, p, o in rest}
         assert (self.edits <= news, len(news - self.edits)) == (True, 2 * len(self.fed))
-        self.counts |= {"concepts fed": len(self.fed), "links asserted": len(links_in(data.links))}
+        self.counts |= {"concepts fed": len(self.fed)}
         return self.counts
 
 
