@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 Progress = Callable[[str, int, int], None]
 """Told a stage's name, the work done and the work in all (0 when that is unknown)."""
 
+DECIMALS = 4  # of a stored confidence
 TOPIC = "category"  # the source of a draft's topic, and of what is suggested under it
 
 

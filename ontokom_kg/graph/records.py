@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from ontokom_kg.graph.names import OK, PROV, RUN, XSD
 from ontokom_kg.store.terms import Literal, Term, Triple
+from ontokom_kg.types import DECIMALS
 
 FORMAT = 2
 SUGGESTION, MODEL = "urn:ontokom:suggestion:", "urn:ontokom:model:"
-DECIMALS = 4
 
 Values = dict[str, list[str]]
 """What is said about one resource, by property."""

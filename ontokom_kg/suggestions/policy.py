@@ -7,11 +7,10 @@ from math import inf
 from ontokom_kg.graph.read.hints import Hint
 from ontokom_kg.graph.read.states import Standing, State
 from ontokom_kg.graph.reasons import Because, Reason, because
-from ontokom_kg.graph.records import DECIMALS
 from ontokom_kg.suggestions.record import LISTED, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.training_set import verdicts
-from ontokom_kg.types import Doubt
+from ontokom_kg.types import DECIMALS, Doubt
 
 RECENT = 100  # verdicts in the running precision
 

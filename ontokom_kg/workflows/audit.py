@@ -9,7 +9,6 @@ import numpy as np
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import SKOS
 from ontokom_kg.graph.read.states import State
-from ontokom_kg.graph.records import DECIMALS
 from ontokom_kg.ranking.curation import moves
 from ontokom_kg.ranking.curation.relations import LEAST_SUBJECTS, Relation
 from ontokom_kg.ranking.curation.targets import Surroundings
@@ -18,6 +17,7 @@ from ontokom_kg.suggestions.queueing import once, unqueued
 from ontokom_kg.suggestions.record import Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.write.change import Change
+from ontokom_kg.types import DECIMALS
 from ontokom_kg.workflows.placing.curator import Curator
 from ontokom_kg.workflows.placing.suggest import check_above
 from ontokom_kg.workflows.placing.survey import survey

@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from ontokom_kg.graph.reasons import Reason
-from ontokom_kg.graph.records import DECIMALS
 from ontokom_kg.results import Table
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.record import ADOPTION, Status, Suggestion
 from ontokom_kg.suggestions.snapshot import PLACING, Snapshot
 from ontokom_kg.suggestions.write.commit import Outcome
+from ontokom_kg.types import DECIMALS
 
 PARTICULARS = ("kind", "old", "old_label", "relation")  # columns that tell suggestions with one target apart
 NOTHING_NEW = "Nothing new: nothing was written."

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from ontokom_kg.errors import CheckError
 from ontokom_kg.graph.names import digest
 from ontokom_kg.graph.reasons import Reason
-from ontokom_kg.graph.records import DECIMALS
 from ontokom_kg.results import Table
 from ontokom_kg.suggestions.kinds import kind_of
 from ontokom_kg.suggestions.policy import Policy, for_reviewers_only
@@ -16,7 +15,7 @@ from ontokom_kg.suggestions.record import Status, Suggestion
 from ontokom_kg.suggestions.snapshot import Snapshot
 from ontokom_kg.suggestions.write.change import Change
 from ontokom_kg.suggestions.write.commit import Outcome
-from ontokom_kg.types import Doubt
+from ontokom_kg.types import DECIMALS, Doubt
 from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.placing import newcomers
 from ontokom_kg.workflows.placing.survey import Survey, survey

@@ -9,9 +9,8 @@ from typing import Any
 from ontokom_kg.errors import InputError
 from ontokom_kg.graph.names import mint
 from ontokom_kg.graph.read.texts import MAX_LABEL
-from ontokom_kg.graph.records import DECIMALS
 from ontokom_kg.results import Table
-from ontokom_kg.types import Concept
+from ontokom_kg.types import DECIMALS, Concept
 from ontokom_kg.workflows import wording
 from ontokom_kg.workflows.placing.survey import survey
 from ontokom_kg.workspace import Workspace
