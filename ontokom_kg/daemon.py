@@ -117,6 +117,7 @@ class Passes:
             log.exception("pass %d failed", self.number)
         now, good = datetime.now(UTC), outcome not in ("failed", "skipped")
         took = (now - started).total_seconds()
+        self._record(now, outcome, "" if good else words)  # first, so that the health check agrees with the log
         if not trace:
             level = logging.INFO if good else logging.WARNING
             log.log(
@@ -124,7 +125,6 @@ class Passes:
             )
         self.passes.labels(outcome).inc()
         self.seconds.observe(took)
-        self._record(now, outcome, "" if good else words)
         if outcome != "paused":
             self.notifier.report(failure)
         self.failures = self.failures + 1 if again else 0
